@@ -1,0 +1,1 @@
+"""The equations, the sweep, Az, intervals and comparisons: arrays in, numbers out."""

@@ -1,0 +1,151 @@
+"""Every option of an evaluation, declared once.
+
+The command line makes its flags from these fields. They reach the notebook as JSON, where
+`evaluate` checks them again, so a rerun by hand is held to the same rules.
+"""
+
+import math
+import os
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
+
+from rocteach.errors import InputError
+from rocteach.wording import listing, quote, suggest
+
+
+def flag(name: str) -> str:
+    """An option's name on the command line."""
+    return "--" + name.replace("_", "-")
+
+
+def _text(value: Any) -> str:
+    return os.fspath(value) if isinstance(value, os.PathLike) else str(value)
+
+
+def _texts(value: Any) -> tuple[str, ...]:
+    several = isinstance(value, Iterable) and not isinstance(value, str)
+    return tuple(dict.fromkeys(map(str, value if several else [value])))
+
+
+def _number(holds: Callable[[float], bool], wanted: str) -> Callable[[Any], float]:
+    def convert(value: Any) -> float:
+        try:
+            # Whole numbers stay whole: a float cannot hold every 64-bit score.
+            number = int(value) if str(value).lstrip("+-").isdecimal() else float(value)
+        except (TypeError, ValueError):
+            raise ValueError(wanted) from None
+        if not holds(number):
+            raise ValueError(wanted)
+        return number
+
+    return convert
+
+
+def _method(value: Any) -> str:
+    if str(value).lower() not in ("default", "delong"):
+        raise ValueError("default or delong")
+    return str(value).lower()
+
+
+_score = _number(lambda x: not math.isnan(x), "a number")
+_share = _number(lambda x: 0 < x <= 1, "above 0 and at most 1 (write 95% as 0.95)")
+_proper_share = _number(lambda x: 0 < x < 1, "between 0 and 1 (write 95% as 0.95)")
+_level = _number(lambda x: 0.5 <= x < 1, "at least 0.5 and below 1 (write 95% as 0.95)")
+_ratio = _number(lambda x: 0 < x < math.inf, "a number above 0")
+_whole = _number(lambda x: isinstance(x, int) and x >= 0, "a whole number, 0 or more")
+
+
+def _option(
+    topic: str, metavar: str, help: str, convert: Callable[[Any], Any] = _text, default: Any = None
+) -> Any:
+    about = {"topic": topic, "metavar": metavar, "help": help, "convert": convert}
+    return field(default=() if convert is _texts else default, metadata=about)
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the user said about the data and the analysis. Build one with `Options.of`."""
+
+    label: str | None = _option("columns", "COL", "the column that holds the truth")
+    score: tuple[str, ...] = _option("columns", "COL", "a column of scores", _texts)
+    positive: str | None = _option("columns", "VALUE", "the label of the positive class")
+    negative: tuple[str, ...] = _option("columns", "VALUE", "a label to count as negative", _texts)
+    lower: tuple[str, ...] = _option(
+        "columns", "COL", "a score for which lower means positive", _texts
+    )
+    truth: str | None = _option("columns", "FILE", "a second file that holds the labels")
+    sheet: str | None = _option("columns", "NAME", "the sheet of a workbook")
+
+    by: str | None = _option("sampling", "COL", "also report each group in this column")
+    fold: str | None = _option("sampling", "COL", "the cross-validation fold of each row")
+    cluster: str | None = _option("sampling", "COL", "rows that belong together, as one patient's")
+    count: str | None = _option("sampling", "COL", "how many cases each row stands for")
+    weight: str | None = _option("sampling", "COL", "sampling weights")
+
+    threshold: float | None = _option("threshold", "T", "use this threshold", _score)
+    min_sensitivity: float | None = _option(
+        "threshold", "X", "the best specificity with at least this sensitivity", _share
+    )
+    min_specificity: float | None = _option(
+        "threshold", "X", "the best sensitivity with at least this specificity", _share
+    )
+    cost_ratio: float | None = _option(
+        "threshold", "R", "the cheapest threshold when a miss costs R false alarms", _ratio
+    )
+    prevalence: float | None = _option(
+        "threshold", "P", "the share of positives where the model will be used", _proper_share
+    )
+
+    max_fpr: float | None = _option(
+        "statistics", "X", "add the partial area up to this false positive rate", _share
+    )
+    confidence: float = _option("statistics", "X", "the level of every interval", _level, 0.95)
+    interval: str = _option(
+        "statistics", "METHOD", "delong gives plain intervals, to match papers", _method, "default"
+    )
+    seed: int = _option("statistics", "N", "the seed of the cross-validation", _whole, 0)
+    require_auc: float | None = _option(
+        "statistics", "X", "exit with 3 unless every model's interval lies above X", _proper_share
+    )
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> Self:
+        """Check and convert options as a user gives them. None means "not given"."""
+        converters = {option.name: option.metadata["convert"] for option in fields(cls)}
+        values = {}
+        for name, value in given.items():
+            if name not in converters:
+                raise InputError(f"There is no option {quote(name)}.{suggest(name, converters)}")
+            if value is not None:
+                try:
+                    values[name] = converters[name](value)
+                except ValueError as wanted:
+                    raise InputError(
+                        f"{flag(name)} must be {wanted}, not {quote(value)}."
+                    ) from None
+        rules = [flag(name) for name in THRESHOLD_RULES if name in values]
+        if len(rules) > 1:
+            raise InputError(f"{listing(rules)} each choose the threshold. Give only one of them.")
+        return cls(**values)
+
+    def given(self) -> dict[str, Any]:
+        """The options that differ from their defaults, in types that strict JSON holds."""
+        values = {
+            option.name: value
+            for option in fields(self)
+            if (value := getattr(self, option.name)) != option.default
+        }
+        return {
+            name: list(v) if isinstance(v, tuple) else str(v) if v in (math.inf, -math.inf) else v
+            for name, v in values.items()
+        }
+
+
+# The options that choose a threshold, with each rule's name in the results.
+THRESHOLD_RULES = {
+    "threshold": "fixed",
+    "min_sensitivity": "min-sensitivity",
+    "min_specificity": "min-specificity",
+    "cost_ratio": "cost",
+}

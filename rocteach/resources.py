@@ -1,0 +1,44 @@
+"""Where the bundled notebooks, templates and datasets are."""
+
+from pathlib import Path
+
+from rocteach.errors import InputError
+from rocteach.wording import listing, quote
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries the three folders inside the package; a checkout has them beside it.
+_ROOT = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+
+NOTEBOOKS = _ROOT / "notebooks"
+TEMPLATES = _ROOT / "templates"
+DATASETS = _ROOT / "datasets"
+
+# The datasets that hold scores, each with the options that its report is meant to be read with.
+EXAMPLES: dict[str, dict[str, object]] = {
+    "breast_cancer_scores": {"title": "Three classifiers for breast cancer"},
+    "hanley_mcneil_ratings": {"title": "Hanley and McNeil's ratings of CT images"},
+    "iris_scores": {"title": "A neural network for Fisher's irises"},
+    "simulated_c1_c2": {"title": "Classifiers C1 and C2 (simulated)"},
+    "simulated_markers": {
+        "title": "Three clinical markers (simulated)",
+        "score": ["crp", "albumin", "severity_grade"],
+        "lower": ["albumin"],
+    },
+    "simulated_sites": {
+        "title": "Three models at five sites (simulated)",
+        "by": "site",
+        "min_specificity": 0.95,
+    },
+}
+
+
+def dataset(name: str) -> Path:
+    """The path of a bundled CSV file.
+
+    >>> dataset("iris").name
+    'iris.csv'
+    """
+    paths = {path.stem: path for path in sorted(DATASETS.glob("*.csv"))}
+    if name not in paths:
+        raise InputError(f"No bundled dataset is called {quote(name)}. Use {listing(paths, 'or')}.")
+    return paths[name]

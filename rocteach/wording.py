@@ -1,0 +1,127 @@
+"""Numbers and names as they appear in sentences and messages."""
+
+import math
+import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+UNDEFINED = "undefined"
+
+
+def printable(text: object) -> str:
+    """A user's text on one line, with no character that could steer a terminal or a page."""
+    hidden = ("Cc", "Cs", "Zl", "Zp")
+    direction_marks = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufffe\uffff"
+    text = str(text)
+    if text.isprintable():
+        return text
+    return "".join(
+        " " if unicodedata.category(c) in hidden or c in direction_marks else c for c in text
+    )
+
+
+def shorten(text: object, width: int = 60) -> str:
+    """Cut the middle from a long name, since names often differ only at one end.
+
+    >>> shorten("gradient_boosting_depth_12", 15)
+    'gradien…epth_12'
+    """
+    text = printable(text)
+    half = (width - 1) // 2
+    return text if len(text) <= width else f"{text[:half]}…{text[-half:]}"
+
+
+def quote(text: object) -> str:
+    """A column name or a value, marked off from the sentence around it."""
+    return f'"{shorten(text)}"'
+
+
+def listing(items: Iterable[str], joiner: str = "and", most: int = 8) -> str:
+    """Items as a phrase, of bounded length.
+
+    >>> listing("abc"), listing("abcde", most=2)
+    ('a, b and c', 'a, b and 3 more')
+    """
+    words = list(items)
+    if len(words) > most + 1:
+        words = [*words[:most], f"{len(words) - most:,} more"]
+    return "".join(words) if len(words) < 2 else f"{', '.join(words[:-1])} {joiner} {words[-1]}"
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """A sentence that names the closest choice, or nothing when none is close.
+
+    >>> suggest("lable", ["label", "score"])
+    ' Did you mean "label"?'
+    """
+    folded = {choice.casefold(): choice for choice in choices}
+    close = get_close_matches(word.casefold(), folded, n=1)
+    return f" Did you mean {quote(folded[close[0]])}?" if close else ""
+
+
+def amount(value: float) -> str:
+    """A count, or a sum of weights.
+
+    >>> amount(12000), amount(2.5), amount(0.00123)
+    ('12,000', '2.5', '0.00123')
+    """
+    return f"{value:,.0f}" if value == int(value) or value >= 1000 else f"{value:.4g}"
+
+
+def plural(count: float, noun: str, nouns: str = "") -> str:
+    """A count with its noun.
+
+    >>> plural(1, "row"), plural(1200, "class", "classes")
+    ('1 row', '1,200 classes')
+    """
+    return f"{amount(count)} {noun if count == 1 else nouns or noun + 's'}"
+
+
+def decimal(value: float, places: int = 3) -> str:
+    """A number to fixed places, and to more if rounding would make it look like exactly 0 or 1.
+
+    >>> decimal(0.89317), decimal(0.99996), decimal(-0.02), decimal(math.nan)
+    ('0.893', '0.99996', '−0.020', 'undefined')
+    """
+    if math.isnan(value):
+        return UNDEFINED
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    for shown in range(places, max(places, 7) + 1):
+        if round(value, shown) not in (0, 1):
+            places = shown
+            break
+    return f"{value:z,.{places}f}".replace("-", "−")
+
+
+def percent(value: float, places: int = 1) -> str:
+    """A share as a percentage that reads 0% or 100% only when it is.
+
+    >>> percent(0.5494), percent(0.99996)
+    ('54.9%', '99.996%')
+    """
+    if math.isnan(value):
+        return UNDEFINED
+    while places < 6 and 0 < value < 1 and round(100 * value, places) in (0, 100):
+        places += 1
+    return f"{value:.{places}%}"
+
+
+def given_percent(value: float) -> str:
+    """A share that the user chose, with just the digits they gave.
+
+    >>> given_percent(0.95), given_percent(0.999)
+    ('95%', '99.9%')
+    """
+    return f"{100 * value:.10g}%"
+
+
+def p_value(p: float) -> str:
+    """A p-value to two significant digits.
+
+    >>> p_value(0.01136), p_value(1e-9)
+    ('0.011', '< 0.001')
+    """
+    if math.isnan(p):
+        return UNDEFINED
+    return "< 0.001" if p < 0.001 else f"{p:.3f}" if p < 0.1 else f"{p:.2f}"
