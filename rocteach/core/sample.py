@@ -1,0 +1,107 @@
+"""How the rows were sampled, which decides how their influences add up to a variance."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+
+def dot(*arrays: np.ndarray) -> float:
+    """The sum of products in 64-bit floats, added in one order however many threads there are."""
+    subscripts = ",".join("i" * len(arrays)) + "->"
+    return float(np.einsum(subscripts, *arrays, dtype=np.float64, casting="same_kind"))
+
+
+def standard_error(influence: np.ndarray) -> float:
+    """Independent units add their influences in squares."""
+    return math.sqrt(dot(influence, influence))
+
+
+def tally(index: np.ndarray, mass: np.ndarray | None, length: int) -> np.ndarray:
+    """The total mass at each index. Counts stay whole numbers."""
+    if mass is None or mass.dtype.kind == "f":
+        return np.bincount(index, mass, length)
+    totals = np.zeros(length, np.int64)
+    np.add.at(totals, index, mass)
+    return totals
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Each row's count, sampling weight and cluster. With none, rows are independent cases.
+
+    A count of 3 is three cases. A weight of 3 is one case that stands for three in the
+    population: it moves an estimate as far, but is no more evidence than any other case.
+    """
+
+    counts: np.ndarray | None = None
+    weights: np.ndarray | None = None
+    clusters: np.ndarray | None = None
+
+    @property
+    def independent(self) -> bool:
+        """Whether the plain counts at each score tell the whole story."""
+        return self.weights is None and self.clusters is None
+
+    @cached_property
+    def mass(self) -> np.ndarray | None:
+        """How much each row adds to an estimate. None when every row adds 1."""
+        if self.counts is None or self.weights is None:
+            return self.weights if self.counts is None else self.counts
+        product: np.ndarray = self.counts * self.weights
+        return product
+
+    @property
+    def present(self) -> np.ndarray | slice:
+        """The rows that stand for any case at all."""
+        return slice(None) if self.mass is None or self.mass.all() else self.mass > 0
+
+    def take(self, rows: np.ndarray | slice) -> "Sample":
+        """The sample of these rows."""
+        counts, weights, clusters = (
+            None if part is None else part[rows]
+            for part in (self.counts, self.weights, self.clusters)
+        )
+        if clusters is not None and len(clusters) < clusters.max(initial=0):
+            clusters = np.unique(clusters, return_inverse=True)[1]  # keep small groups cheap
+        return Sample(counts, weights, clusters)
+
+    def size(self, among: np.ndarray) -> float:
+        """How many independent cases the marked rows are worth.
+
+        That is their number, or the number of clusters that hold them. Unequal weights
+        reduce either to Kish's effective size, (Σw)² / Σw².
+        """
+        if self.independent:
+            return int(np.count_nonzero(among) if self.counts is None else self.counts[among].sum())
+        rows = np.flatnonzero(among)
+        if not len(rows):
+            return 0
+        counts = np.ones(len(rows)) if self.counts is None else self.counts[rows]
+        weights = np.ones(len(rows)) if self.weights is None else self.weights[rows]
+        weights = weights / weights.max()
+        if self.clusters is not None:
+            cases = np.bincount(self.clusters[rows], counts)
+            weights = (
+                np.bincount(self.clusters[rows], counts * weights)[cases > 0] / cases[cases > 0]
+            )
+            counts = np.ones(len(weights))
+        return dot(counts, weights) ** 2 / dot(counts, weights, weights)
+
+    def gather(self, pull: np.ndarray) -> np.ndarray:
+        """Each independent unit's influence, from how far one case in each row pulls an estimate.
+
+        Every variance comes through here. Influences add and subtract as their estimates do,
+        so a difference or a mean of areas needs no formula of its own.
+        """
+        if self.clusters is not None:
+            return np.bincount(self.clusters, pull if self.mass is None else pull * self.mass)
+        if self.weights is not None:
+            pull = pull * self.weights
+        return pull if self.counts is None else pull * np.sqrt(self.counts)
+
+
+def small_sample_factor(size: float) -> float:
+    """√(k / (k − 1)), which turns a mean square into an unbiased variance. NaN under 2 cases."""
+    return math.sqrt(size / (size - 1)) if size >= 2 else math.nan

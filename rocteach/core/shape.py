@@ -1,0 +1,87 @@
+"""Parts of a curve: its height, its partial area, where it crosses another, and its band."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rocteach.core.curve import Curve
+from rocteach.core.intervals import critical_z, wilson_limits
+from rocteach.core.sample import dot
+from rocteach.errors import InputError
+
+
+def tpr_at(curve: Curve, fpr: ArrayLike) -> np.ndarray:
+    """The curve's height at each false positive rate: the top of a riser, or along a slope."""
+    across = np.clip(fpr, 0, 1) * float(curve.negatives)
+    # Searching with the counts' own type spares a converted copy of them.
+    keys = np.floor(across + 1e-9).astype(curve.fp.dtype) if curve.fp.dtype.kind == "i" else across
+    left = curve.fp.searchsorted(keys, "right") - 1
+    right = np.minimum(left + 1, len(curve.scores))
+    width = curve.fp[right] - curve.fp[left]
+    along = np.maximum(across - curve.fp[left], 0) / np.where(width > 0, width, 1)
+    height: np.ndarray = curve.tp[left] + along * (curve.tp[right] - curve.tp[left])
+    return height / curve.positives
+
+
+@dataclass(frozen=True)
+class PartialArea:
+    """The area left of a false positive rate."""
+
+    raw: float  # at most max_fpr
+    standardised: float  # McClish (1989): rescaled so that chance is 0.5 and perfect is 1
+
+
+def partial_area(curve: Curve, max_fpr: float) -> PartialArea:
+    """The area under the curve from FPR 0 to `max_fpr`, for when more false alarms are of no use."""
+    if not 0 < max_fpr <= 1:
+        raise InputError(f"max_fpr is {max_fpr}. It must be above 0 and at most 1.")
+    points = np.count_nonzero(curve.fp <= max_fpr * curve.negatives)
+    x = np.append(curve.fp[:points] / curve.negatives, max_fpr)
+    y = np.append(curve.tp[:points] / curve.positives, tpr_at(curve, max_fpr))
+    raw, chance = dot(np.diff(x), y[1:] + y[:-1]) / 2, max_fpr**2 / 2
+    return PartialArea(raw, (1 + (raw - chance) / (max_fpr - chance)) / 2)
+
+
+def partial_influence(curve: Curve, max_fpr: float) -> np.ndarray:
+    """Each unit's influence on the raw partial area: its placement, counted only left of max_fpr."""
+    beats, beaten_by = curve.placements(curve.tp, curve.fp)
+    up = np.maximum(beats - (1 - max_fpr), 0)
+    across = np.minimum(beaten_by, tpr_at(curve, max_fpr))
+    up -= dot(up, np.diff(curve.tp)) / curve.positives
+    across -= dot(across, np.diff(curve.fp)) / curve.negatives
+    return curve.influence(up, across)
+
+
+GRID = (np.arange(1000) + 0.5) / 1000  # the middles of 1,000 strips of false positive rate
+
+
+def crossings(a: Curve, b: Curve) -> np.ndarray:
+    """The false positive rates, to 0.001, at which one curve passes the other. Noise counts too."""
+    lead = np.sign(np.round(tpr_at(a, GRID) - tpr_at(b, GRID), 12))
+    apart = np.flatnonzero(lead)
+    swaps = np.flatnonzero(np.diff(lead[apart]))
+    places: np.ndarray = (GRID[apart[swaps]] + GRID[apart[swaps + 1]]) / 2
+    return places
+
+
+def band(curve: Curve, fpr: np.ndarray, confidence: float) -> tuple[np.ndarray, np.ndarray]:
+    """Pointwise limits for the curve's height at each false positive rate.
+
+    Both rates at a threshold are uncertain, so each point gets an ellipse whose half-axes are
+    its two Wilson intervals. The band is their outline.
+    """
+    z, light = critical_z(confidence), curve.through(curve.spaced(400))
+    x, y = light.fpr, light.tpr
+    left, right = wilson_limits(x, curve.negatives, z)
+    down, up = wilson_limits(y, curve.positives, z)
+
+    def outline(
+        to_x: np.ndarray, to_y: np.ndarray, before: float, after: float
+    ) -> list[np.ndarray]:
+        return [
+            np.interp(fpr, x + np.cos(t) * (to_x - x), y + np.sin(t) * (to_y - y), before, after)
+            for t in np.linspace(0, np.pi / 2, 9)
+        ]
+
+    return np.min(outline(right, down, 0, 1), axis=0), np.max(outline(left, up, 0, 1), axis=0)
