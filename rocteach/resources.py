@@ -13,6 +13,9 @@ NOTEBOOKS = _ROOT / "notebooks"
 TEMPLATES = _ROOT / "templates"
 DATASETS = _ROOT / "datasets"
 
+# In the metadata of every file written, so that no other file is ever replaced.
+SIGNATURE = "written-by-rocteach"
+
 # The datasets that hold scores, each with the options that its report is meant to be read with.
 EXAMPLES: dict[str, dict[str, object]] = {
     "breast_cancer_scores": {"title": "Three classifiers for breast cancer"},

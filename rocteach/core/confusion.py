@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 from numbers import Integral, Real
 
+import numpy as np
+
 from rocteach.core.display import Displayable
 from rocteach.errors import InputError
 
@@ -36,6 +38,14 @@ class Confusion(Displayable):
             # Python's own numbers cannot overflow, as numpy's narrow ones do.
             exact = int(count) if isinstance(count, Integral) else float(count)
             object.__setattr__(self, name, exact)
+
+    @classmethod
+    def for_each_class(cls, table: np.ndarray) -> list["Confusion"]:
+        """Each class against the rest, from an S×S matrix with the truth in rows."""
+        tp = table.diagonal()
+        fn, fp = table.sum(axis=1) - tp, table.sum(axis=0) - tp
+        tn = np.maximum(table.sum() - tp - fn - fp, 0)  # weights can round to just below 0
+        return [cls(*cells) for cells in np.column_stack((tp, fn, fp, tn)).tolist()]
 
     @property
     def total(self) -> float:

@@ -1,0 +1,1 @@
+"""Cases become results, and results become JSON and findings in sentences."""

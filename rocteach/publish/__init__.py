@@ -1,0 +1,1 @@
+"""Running notebooks, and rendering their runs as HTML and PDF."""

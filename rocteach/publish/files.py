@@ -1,0 +1,77 @@
+"""Writing outputs so that nothing is lost: whole or not at all, and never over a user's file."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from rocteach.errors import InputError, RunError
+from rocteach.resources import SIGNATURE
+from rocteach.wording import printable
+
+
+def cells_digest(notebook: Mapping[str, Any]) -> str:
+    """A fingerprint of what a person can type in a notebook. Rerunning it changes nothing."""
+    sources = ["".join(cell["source"]) for cell in notebook["cells"]]
+    return hashlib.sha256(json.dumps([s for s in sources if s.strip()]).encode()).hexdigest()
+
+
+def is_ours(path: Path, new: bytes = b"") -> bool:
+    """Whether rocteach wrote this file, so that `new` may replace it.
+
+    Each format carries the signature in its metadata. A CSV file has none, so it must have the
+    same header as its replacement. A notebook stops being ours once its cells are edited.
+    """
+    if not path.is_file() or path.is_symlink():
+        return False
+    old = path.read_bytes()
+    if path.suffix == ".csv":
+        return old.splitlines()[:1] == new.splitlines()[:1]
+    if path.suffix != ".ipynb":
+        return SIGNATURE.encode() in old
+    try:
+        notebook = json.loads(old)
+        return bool(notebook["metadata"]["rocteach"]["cells"] == cells_digest(notebook))
+    except (ValueError, LookupError, TypeError):
+        return False
+
+
+def check_free(paths: Iterable[Path], contents: Mapping[Path, bytes] = {}) -> None:
+    """Refuse if writing any of these would destroy something of the user's."""
+    for path in paths:
+        if os.path.lexists(path) and not is_ours(path, contents.get(path, b"")):
+            raise InputError(
+                f"{printable(path)} was not written by rocteach, or has been edited since. "
+                "Move it, or choose another folder with -o."
+            )
+
+
+def make_folder(folder: Path) -> None:
+    """Create a folder for outputs."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"Cannot use {printable(folder)} as a folder: {error.strerror}. Choose another with -o."
+        ) from None
+
+
+def write_all(files: Mapping[Path, bytes]) -> None:
+    """Write the files that belong together. Nothing is replaced until all are safely on disk."""
+    check_free(files, files)
+    drafts = {path: path.with_name(f".{uuid4().hex}.part") for path in files}
+    try:
+        for path, draft in drafts.items():
+            make_folder(path.parent)
+            draft.write_bytes(files[path])
+        for path, draft in drafts.items():
+            draft.replace(path)
+    except OSError as error:
+        raise RunError(f"Cannot write {printable(path)}: {error.strerror}.") from None
+    finally:
+        for draft in drafts.values():
+            if draft.exists():
+                draft.unlink()

@@ -1,0 +1,1 @@
+"""Results become figures, tables and the threshold explorer. Nothing here computes a statistic."""

@@ -1,0 +1,170 @@
+"""The parts of a page, as data.
+
+A notebook cell returns blocks, and its output carries them unchanged to the HTML and PDF
+templates. Their text is never read as Markdown or HTML, so a user's names cannot turn into markup.
+"""
+
+import shutil
+import textwrap
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from rocteach.wording import printable
+
+MIME = "application/vnd.rocteach.blocks+json"
+
+
+class Block:
+    """One part of a page. The templates choose its layout by its class's name in lower case."""
+
+    def data(self) -> list[dict[str, Any]]:
+        """The block in JSON's types, as a list, so that a `Section` can stand for many."""
+        values = {name: _plain(value) for name, value in vars(self).items()}
+        return [{"kind": type(self).__name__.lower(), **values}]
+
+    def __str__(self) -> str:
+        return ""
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        from rocteach.views.markup import notebook_html
+
+        blocks = self.data()
+        return {
+            MIME: {"blocks": blocks},
+            "text/html": notebook_html(blocks),
+            "text/plain": str(self),
+        }
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Math):
+        return {"latex": value.latex}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return value
+
+
+def _wrapped(text: str, bullet: str = "") -> str:
+    width = min(shutil.get_terminal_size().columns, 100)
+    indents = {"initial_indent": bullet, "subsequent_indent": " " * len(bullet)}
+    return textwrap.fill(printable(text), width, break_on_hyphens=False, **indents)  # type: ignore[arg-type]
+
+
+class Section(Block):
+    """Blocks in order. None stands for a part that does not apply, and is left out."""
+
+    def __init__(self, *parts: Block | Iterable[Block | None] | None) -> None:
+        self.parts: list[Block] = []
+        for part in parts:
+            self.parts += filter(None, [part] if part is None or isinstance(part, Block) else part)
+
+    def data(self) -> list[dict[str, Any]]:
+        return [block for part in self.parts for block in part.data()]
+
+    def __str__(self) -> str:
+        return "\n\n".join(filter(None, map(str, self.parts)))
+
+
+@dataclass(frozen=True)
+class Title(Block):
+    text: str
+    subtitle: str = ""
+
+    def __str__(self) -> str:
+        return "\n".join(_wrapped(line) for line in (self.text, self.subtitle) if line)
+
+
+@dataclass(frozen=True)
+class Heading(Block):
+    text: str
+    level: int = 2
+
+    def __str__(self) -> str:
+        return printable(self.text)
+
+
+@dataclass(frozen=True)
+class Paragraph(Block):
+    """Plain text. `lead` opens it in bold. `tone` is "", "answer", "aside" or "warning"."""
+
+    text: str
+    lead: str = ""
+    tone: str = ""
+
+    def __str__(self) -> str:
+        return _wrapped(f"{self.lead} {self.text}".strip())
+
+
+@dataclass(frozen=True)
+class Bullets(Block):
+    items: Sequence[str]
+
+    def __str__(self) -> str:
+        return "\n".join(_wrapped(item, "- ") for item in self.items)
+
+
+@dataclass(frozen=True)
+class Math:
+    """A table cell of LaTeX. Never put a user's text in one."""
+
+    latex: str
+
+    def __str__(self) -> str:
+        return self.latex
+
+
+@dataclass(frozen=True)
+class Table(Block):
+    """Rows of text. The first column names the rows.
+
+    `align` has an "l", "c" or "r" for each column; by default the first is left and the rest right.
+    A table with a caption is numbered. `shaded` lists the (row, column) cells to tint.
+    """
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str | Math]]
+    caption: str = ""
+    align: str = ""
+    shaded: Sequence[Sequence[int]] = ()
+
+    def __post_init__(self) -> None:
+        if not self.align:
+            object.__setattr__(self, "align", "l" + "r" * (len(self.header) - 1))
+
+    def __str__(self) -> str:
+        lines = [[printable(cell) for cell in row] for row in (self.header, *self.rows)]
+        widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+        lines.insert(1, ["-" * width for width in widths])
+
+        def padded(cell: str, width: int, side: str) -> str:
+            room = " " * (width - _width(cell))
+            return cell + room if side == "l" else room + cell
+
+        grid = ["  ".join(map(padded, line, widths, self.align)).rstrip() for line in lines]
+        return "\n".join([_wrapped(self.caption), *grid] if self.caption else grid)
+
+
+def _width(text: str) -> int:
+    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+
+
+@dataclass(frozen=True)
+class Picture(Block):
+    """A numbered figure. Its SVG panels sit side by side where there is room. See `figures.picture`."""
+
+    name: str
+    panels: Sequence[str] = field(repr=False)
+    caption: str
+
+    def __str__(self) -> str:
+        return _wrapped(f"[Figure] {self.caption}")
+
+
+@dataclass(frozen=True)
+class Attachment(Block):
+    """A file that the run produced, to be written beside the page. It takes no room on it."""
+
+    name: str
+    text: str = field(repr=False)

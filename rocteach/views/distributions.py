@@ -1,0 +1,74 @@
+"""How each class's scores are spread, binned for drawing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rocteach.core.curve import Curve
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    """Each class's share of its cases in each bin, on an axis that runs from 0 to 1."""
+
+    edges: np.ndarray
+    positives: np.ndarray
+    negatives: np.ndarray
+    ticks: list[tuple[float, str]]
+    span: tuple[float, float] | None  # the scores at the ends; None if each score has its own bar
+    clipped: bool = False  # the end bins also hold scores beyond the axis
+
+    def position(self, curve: Curve, index: int) -> float:
+        """Where on the axis the threshold of one of the curve's points lies."""
+        if index == 0 or self.span is None:
+            along = index / len(curve.scores)
+            return along if curve.lower else 1 - along
+        low, high = self.span
+        return min(max((float(curve.scores[index - 1]) / 2 - low / 2) / (high / 2 - low / 2), 0), 1)
+
+
+def histogram(curve: Curve) -> Histogram:
+    """A bar for each score where there are few, and equal bins where there are many."""
+    rising = slice(None, None, 1 if curve.lower else -1)
+    steps = len(curve.scores)
+    low, high, clipped = _span(curve) if steps > 12 else (0.0, 0.0, False)
+    if not high > low:
+        light = curve.through(curve.spaced(13))
+        edges = np.linspace(0, 1, len(light.scores) + 1)
+        names = [f"{float(score):.{3 if steps > 6 else 6}g}" for score in light.scores[rising]]
+        ticks = list(zip(((edges[1:] + edges[:-1]) / 2).tolist(), names, strict=True))
+        every = 2 if sum(map(len, names)) > 36 else 1
+        return Histogram(
+            edges, np.diff(light.tpr)[rising], np.diff(light.fpr)[rising], ticks[::every], None
+        )
+    bins = int(np.clip(2 * np.sqrt(min(*curve.sizes, steps)), 12, 40))
+    edges = np.linspace(0, 1, bins + 1)
+    cuts = [curve.index(low * (1 - edge) + high * edge) for edge in edges[1:-1].tolist()]
+    points = np.array([0, *cuts[rising], steps])
+    positives, negatives = (
+        (np.diff(total[points]) / total[-1])[rising] for total in (curve.tp, curve.fp)
+    )
+    return Histogram(edges, positives, negatives, _ticks(low, high), (low, high), clipped)
+
+
+def _span(curve: Curve) -> tuple[float, float, bool]:
+    """The range of the scores, less any far or infinite ones that would squash all the others."""
+    light = curve.through(curve.spaced(400))
+    scores = np.sort(np.append(light.scores, curve.scores[0]).astype(float))
+    finite = scores[np.abs(scores) < 1e300]
+    if finite[0] >= 0 and finite[-1] <= 1 and finite[-1] - finite[0] > 0.5:
+        return 0.0, 1.0, len(finite) < len(scores)
+    inner_low, inner_high = np.quantile(finite, [0.05, 0.95]).tolist()
+    reach = inner_high - inner_low
+    low, high = max(finite.item(0), inner_low - reach), min(finite.item(-1), inner_high + reach)
+    return low, high, bool(low > scores[0] or high < scores[-1])
+
+
+def _ticks(low: float, high: float) -> list[tuple[float, str]]:
+    rough = (high - low) / 5
+    power = 10 ** np.floor(np.log10(rough))
+    step = next(power * factor for factor in (1, 2, 5, 10, 20) if power * factor >= rough * 0.999)
+    values = np.arange(np.ceil(low / step), np.floor(high / step + 1e-9) + 1) * step
+    names = [f"{value:z.10g}".replace("-", "−") for value in values]
+    ticks = list(zip(((values - low) / (high - low)).tolist(), names, strict=True))
+    return ticks[:: 2 if max(map(len, names), default=0) > 7 else 1]

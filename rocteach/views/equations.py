@@ -1,0 +1,84 @@
+"""The confusion matrix as a table, and equations C.2 to C.7 worked with its numbers."""
+
+import math
+from collections.abc import Mapping
+
+from rocteach.core.confusion import FRACTIONS, Confusion
+from rocteach.core.intervals import Estimate
+from rocteach.views.blocks import Math, Table
+from rocteach.wording import UNDEFINED, amount, decimal, shorten
+
+LETTERS = {"tp": "a", "fn": "b", "fp": "c", "tn": "d"}
+
+# Each rate's equation number and name, and the reason it can be undefined.
+EQUATIONS = {
+    "accuracy": ("C.2", "Accuracy", "there are no cases"),
+    "tpr": ("C.3", "True positive rate (sensitivity)", "no case is positive"),
+    "tnr": ("C.4", "True negative rate (specificity)", "no case is negative"),
+    "fpr": ("C.5", "False positive rate", "no case is negative"),
+    "fnr": ("C.6", "False negative rate", "no case is positive"),
+    "precision": ("C.7", "Precision", "nothing is called positive"),
+}
+NPV = {"npv": ("", "Negative predictive value", "nothing is called negative")}
+
+
+def places_for(cases: float) -> int:
+    """How many decimal places a rate among this many cases deserves."""
+    return 2 if cases < 100 else 3 if cases < 1_000_000 else 4
+
+
+def matrix_table(
+    matrix: Confusion, caption: str = "", classes: tuple[str, str] = ("negative", "positive")
+) -> Table:
+    """The four counts with their letters, the truth in rows."""
+    negative, positive = (shorten(name, 28) for name in classes)
+    a, b, c, d = (f"{letter} = {amount(getattr(matrix, cell))}" for cell, letter in LETTERS.items())
+    rows = [
+        [f"Truly {positive}", a, b, amount(matrix.tp + matrix.fn)],
+        [f"Truly {negative}", c, d, amount(matrix.fp + matrix.tn)],
+    ]
+    header = ["Truth", f"Called {positive}", f"Called {negative}", "Total"]
+    return Table(header, rows, caption, shaded=[(0, 1), (1, 2)])
+
+
+def worked(matrix: Confusion, rate: str) -> Math:
+    """A rate's formula, then the same with the matrix's own counts."""
+    counts = {cell: amount(getattr(matrix, cell)).replace(",", "{,}") for cell in LETTERS}
+    if rate == "accuracy" and matrix.total >= 10_000:  # four long numbers would not fit the page
+        below = amount(matrix.total).replace(",", "{,}")
+        return Math(
+            rf"\dfrac{{a+d}}{{a+b+c+d}} = \dfrac{{{counts['tp']}+{counts['tn']}}}{{{below}}}"
+        )
+    sides = [
+        r"\dfrac{{{}}}{{{}}}".format(
+            *("+".join(names[c] for c in cells) for cells in FRACTIONS[rate])
+        )
+        for names in (LETTERS, counts)
+    ]
+    return Math(" = ".join(sides))
+
+
+def equations_table(
+    matrix: Confusion,
+    caption: str = "",
+    intervals: Mapping[str, Estimate] | None = None,
+    interval_name: str = "Interval",
+) -> Table:
+    """C.2 to C.7, typeset and worked. With intervals, the negative predictive value joins them."""
+    rows = []
+    for rate, (number, name, reason) in (EQUATIONS | NPV if intervals else EQUATIONS).items():
+        value = getattr(matrix, rate)
+        cases = sum(getattr(matrix, cell) for cell in FRACTIONS[rate][1])
+        places = places_for(cases) if intervals and isinstance(cases, int) else 3
+        shown = f"{UNDEFINED}: {reason}" if math.isnan(value) else decimal(value, places)
+        row: list[str | Math] = [f"{number} {name}".strip(), worked(matrix, rate), shown]
+        rows.append([*row, span(intervals[rate], places)] if intervals else row)
+    header = ["Rate", "Worked out", "Value", interval_name][: len(rows[0])]
+    return Table(header, rows, caption, "llrr"[: len(header)])
+
+
+def span(estimate: Estimate, places: int = 3) -> str:
+    """An interval's two ends, or a dash where there is none."""
+    if math.isnan(estimate.low):
+        return "–"
+    return f"{decimal(estimate.low, places)} to {decimal(estimate.high, places)}"

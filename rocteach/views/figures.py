@@ -1,0 +1,116 @@
+"""The house style for figures, and how one becomes a block of SVG."""
+
+import io
+import re
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import matplotlib
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from rocteach.views.blocks import Picture
+from rocteach.wording import shorten
+
+# The style sheet swaps these for dark pages, so it lists the same values.
+INK, MUTED, FAINT, PAPER = "#1f2328", "#6a737d", "#e4e7eb", "#ffffff"
+BLUE, RED, GREEN = "#0072b2", "#d55e00", "#009e73"
+POSITIVE, NEGATIVE = RED, BLUE
+
+# Okabe and Ito's colours, which the colour-blind can tell apart, with dashes for a grey printer.
+COLOURS = (BLUE, RED, GREEN, "#cc79a7", "#e69f00", "#56b4e9")
+DASHES = ("-", (0, (5, 1.6)), (0, (1.2, 1.2)), (0, (5, 1.4, 1.2, 1.4)), (0, (9, 2)), (0, (3, 3)))
+
+STYLE: Any = {
+    "font.family": "DejaVu Sans",
+    "font.size": 8.5,
+    "text.color": INK,
+    "text.parse_math": False,
+    "text.usetex": False,
+    "axes.edgecolor": MUTED,
+    "axes.labelcolor": INK,
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlesize": 9,
+    "axes.titley": 1.0,
+    "axes.axisbelow": True,
+    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=COLOURS),
+    "xtick.color": MUTED,
+    "ytick.color": MUTED,
+    "xtick.major.size": 0,
+    "ytick.major.size": 0,
+    "grid.color": FAINT,
+    "grid.linewidth": 0.6,
+    "lines.linewidth": 1.6,
+    "legend.fontsize": 8,
+    "legend.frameon": False,
+    "legend.handlelength": 2.4,
+    "svg.fonttype": "none",
+}
+
+Draw = Callable[[Axes], object]
+HALF, WIDE = 3.2, 6.4  # inches: two panels to a line, or one
+
+
+def line_style(index: int) -> dict[str, Any]:
+    """The colour and dashes of the index-th line in a figure."""
+    return {"color": COLOURS[index % len(COLOURS)], "linestyle": DASHES[index % len(DASHES)]}
+
+
+def legend(ax: Axes, entries: Sequence[tuple[Artist, str]], where: Any = "lower right") -> None:
+    """A legend that shows users' names as they are, even `_name` and `$x$`."""
+    box = ax.legend([handle for handle, _ in entries], [""] * len(entries), loc=where)
+    for text, (_, name) in zip(box.get_texts(), entries, strict=True):
+        text.set(text=shorten(name, 44), parse_math=False)
+
+
+def panel(
+    draw: Draw,
+    width: float = HALF,
+    height: float = HALF - 0.05,
+    left: float = 0.55,
+    bottom: float = 0.48,
+    top: float = 0.14,
+    right: float = 0.12,
+) -> str:
+    """One set of axes as SVG. Size and margins are in inches.
+
+    The margins are given because measuring them would draw every figure twice.
+    """
+    with matplotlib.rc_context(STYLE | {"svg.hashsalt": "rocteach"}), warnings.catch_warnings():
+        # Text stays text in the SVG, so the reader's fonts supply what this one lacks.
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
+        figure = Figure(figsize=(width, height), frameon=False, layout="none")
+        inner = (width - left - right) / width, (height - bottom - top) / height
+        ax = figure.add_axes((left / width, bottom / height, *inner), facecolor="none")
+        ax.xaxis.set_label_coords(0.5, -0.28 / (height - bottom - top))
+        ax.yaxis.set_label_coords(-(left - 0.17) / (width - left - right), 0.5)
+        draw(ax)
+        saved = io.StringIO()
+        figure.savefig(
+            saved, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
+        )
+    return _tidied(saved.getvalue())
+
+
+def _tidied(svg: str) -> str:
+    """The same drawing, smaller and fit to sit inside a page."""
+    svg = svg[svg.index("<svg") :]
+    svg = re.sub(r"<defs>\s*<style.*?</style>\s*</defs>", "", svg, count=1, flags=re.DOTALL)
+    svg = svg.replace("<svg ", '<svg stroke-linejoin="round" ', 1)
+
+    def tag(found: re.Match[str]) -> str:
+        text = re.sub(r'^<g id="[^"]*"', "<g", " ".join(found[0].split()))
+        if text.startswith("<path"):
+            text = re.sub(r' d="[^"]*"', lambda d: re.sub(r"(\.\d\d)\d+", r"\1", d[0]), text)
+        return text.replace("'DejaVu Sans'", "'DejaVu Sans', Verdana, sans-serif")
+
+    return re.sub(r">\s+<", "><", re.sub(r"<[a-z][^>]*>", tag, svg))
+
+
+def picture(name: str, caption: str, *panels: Draw | str) -> Picture:
+    """A figure from drawing functions, each given one half-width axes, or from finished panels."""
+    return Picture(name, [p if isinstance(p, str) else panel(p) for p in panels], caption)

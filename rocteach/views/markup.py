@@ -1,0 +1,78 @@
+"""Blocks as HTML: the Jinja set-up that pages and notebook outputs share."""
+
+import html
+import re
+from base64 import b64encode
+from functools import cache
+from typing import Any
+from xml.etree.ElementTree import Element, tostring
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from rocteach.errors import InputError
+from rocteach.resources import TEMPLATES
+from rocteach.wording import quote
+
+_LIMITS = {"msub": "munder", "msubsup": "munderover"}
+
+
+def math_tree(latex: str, display: bool = False) -> Element:
+    """LaTeX as MathML elements, which both the HTML and the PDF are set from."""
+    from latex2mathml.converter import convert_to_element
+
+    source = re.sub(r"\\(begin|end)\{(aligned|split)\}", r"\\\1{align*}", latex)
+    try:
+        tree = convert_to_element(source, display="block" if display else "inline")
+    except Exception as error:  # the converter's errors share no base class
+        raise InputError(
+            f"The formula {quote(latex)} cannot be read ({type(error).__name__}). Check its braces."
+        ) from None
+    for node in tree.iter():
+        node.text = html.unescape(node.text or "")
+        if node.tag == "mrow" and [child.text for child in node] == ["&#x0002C;"]:
+            node[0].tag = "mn"  # the comma in 2{,}680 is part of the number
+        elif display and node.tag in _LIMITS and html.unescape(node[0].text or "") in ("∑", "∏"):
+            node.tag = _LIMITS[node.tag]
+        elif node.tag == "mtext":
+            node.text = re.sub(r"\\([%&_#$])", r"\1", node.text)
+        elif re.match(r"\\[A-Za-z]", node.text):  # unknown commands are passed through as text
+            raise InputError(
+                f"The formula {quote(latex)} uses {node.text}, which is not supported. "
+                "Use a standard LaTeX command."
+            )
+    return tree
+
+
+def mathml(latex: str, display: bool = False) -> Markup:
+    """LaTeX as MathML, which browsers set with no script."""
+    tree = math_tree(latex, display)
+    del tree.attrib["xmlns"]
+    return Markup(tostring(tree, encoding="unicode", short_empty_elements=False))
+
+
+def data_uri(content: bytes | str, mime: str = "image/svg+xml") -> str:
+    """A file as a URL that holds it."""
+    raw = content.encode() if isinstance(content, str) else content
+    return f"data:{mime};base64,{b64encode(raw).decode()}"
+
+
+def configure(environment: Environment) -> Environment:
+    """Escape everything in HTML and SVG templates, and make a misspelt name an error."""
+    environment.autoescape = lambda name: ".html" in (name or "") or ".svg" in (name or "")
+    environment.undefined = StrictUndefined
+    environment.trim_blocks = environment.lstrip_blocks = True
+    environment.filters.update(mathml=mathml, data_uri=data_uri)
+    return environment
+
+
+@cache
+def templates() -> Environment:
+    """The bundled templates."""
+    return configure(Environment(loader=FileSystemLoader(TEMPLATES)))
+
+
+def notebook_html(blocks: list[dict[str, Any]]) -> str:
+    """Blocks as one cell's output in Jupyter."""
+    shown = [block for block in blocks if block["kind"] != "attachment"]
+    return templates().get_template("output.html.j2").render(blocks=shown) if shown else ""
