@@ -120,7 +120,7 @@ def simulated_sites():
         signal = separation * label + shift + 0.85 * difficulty + 0.53 * rng.normal(size=len(site))
         return probability(1.5 * signal - 2.05)
 
-    # model_a is the best overall. It fails at the rural site, and scores everyone high at the coast.
+    # model_a is best overall. It fails at the rural site, and scores everyone high at the coast.
     model_a = scores(np.where(site == "rural", 0.35, 1.7), np.where(site == "coastal", 0.55, 0))
     columns = {"model_a": model_a, "model_b": scores(1.45), "model_c": scores(1.1)}
     return pd.DataFrame({"label": label, **columns, "site": site})

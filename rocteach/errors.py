@@ -1,9 +1,16 @@
 """The two ways a job fails: its input is wrong, or its run is."""
 
+from collections.abc import Sequence
+from typing import Any
 
-class InputError(ValueError):
+
+class _Failure(Exception):
+    reports: Sequence[Any] = ()  # from a batch: the reports that were written all the same
+
+
+class InputError(_Failure, ValueError):
     """Bad data or options. The message says what was found, where, and what to do."""
 
 
-class RunError(RuntimeError):
+class RunError(_Failure, RuntimeError):
     """A notebook, its kernel or the typesetter failed."""

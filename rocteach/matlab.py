@@ -113,8 +113,8 @@ def _checked(targets: ArrayLike, outputs: ArrayLike) -> tuple[np.ndarray, list[n
         )
     if len(t) > 1 and (wrong := np.flatnonzero(t.sum(axis=0) != 1)).size:
         raise InputError(
-            f"targets is {t.shape[0]}×{t.shape[1]}, and column {wrong[0]} does not hold exactly one 1. "
-            "Cases go in columns: if yours are in rows, pass targets.T and outputs.T."
+            f"targets is {t.shape[0]}×{t.shape[1]}, and column {wrong[0]} does not hold exactly one"
+            " 1. Cases go in columns: if yours are in rows, pass targets.T and outputs.T."
         )
     return t.astype(bool), rows
 

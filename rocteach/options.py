@@ -129,6 +129,13 @@ class Options:
             raise InputError(f"{listing(rules)} each choose the threshold. Give only one of them.")
         return cls(**values)
 
+    @property
+    def target(self) -> tuple[str, float] | None:
+        """The rate that the threshold must reach ("tpr" or "tnr") and its least value, if any."""
+        if self.min_sensitivity is not None:
+            return "tpr", self.min_sensitivity
+        return None if self.min_specificity is None else ("tnr", self.min_specificity)
+
     def given(self) -> dict[str, Any]:
         """The options that differ from their defaults, in types that strict JSON holds."""
         values = {

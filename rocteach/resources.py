@@ -16,22 +16,20 @@ DATASETS = _ROOT / "datasets"
 # In the metadata of every file written, so that no other file is ever replaced.
 SIGNATURE = "written-by-rocteach"
 
-# The datasets that hold scores, each with the options that its report is meant to be read with.
-EXAMPLES: dict[str, dict[str, object]] = {
-    "breast_cancer_scores": {"title": "Three classifiers for breast cancer"},
-    "hanley_mcneil_ratings": {"title": "Hanley and McNeil's ratings of CT images"},
-    "iris_scores": {"title": "A neural network for Fisher's irises"},
-    "simulated_c1_c2": {"title": "Classifiers C1 and C2 (simulated)"},
-    "simulated_markers": {
-        "title": "Three clinical markers (simulated)",
-        "score": ["crp", "albumin", "severity_grade"],
-        "lower": ["albumin"],
-    },
-    "simulated_sites": {
-        "title": "Three models at five sites (simulated)",
-        "by": "site",
-        "min_specificity": 0.95,
-    },
+# The datasets that hold scores, each with its report's title and options.
+EXAMPLES: dict[str, tuple[str, dict[str, object]]] = {
+    "breast_cancer_scores": ("Three classifiers for breast cancer", {}),
+    "hanley_mcneil_ratings": ("Hanley and McNeil's ratings of CT images", {}),
+    "iris_scores": ("A neural network for Fisher's irises", {}),
+    "simulated_c1_c2": ("Classifiers C1 and C2 (simulated)", {}),
+    "simulated_markers": (
+        "Three clinical markers (simulated)",
+        {"score": ["crp", "albumin", "severity_grade"], "lower": ["albumin"]},
+    ),
+    "simulated_sites": (
+        "Three models at five sites (simulated)",
+        {"by": "site", "min_specificity": 0.95},
+    ),
 }
 
 

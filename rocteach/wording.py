@@ -36,6 +36,16 @@ def quote(text: object) -> str:
     return f'"{shorten(text)}"'
 
 
+def as_cell(text: str) -> str:
+    """A user's text for a CSV file, marked so that no spreadsheet runs it as a formula.
+
+    >>> as_cell("=1+1"), as_cell("model")
+    ("'=1+1", 'model')
+    """
+    text = printable(text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
 def listing(items: Iterable[str], joiner: str = "and", most: int = 8) -> str:
     """Items as a phrase, of bounded length.
 

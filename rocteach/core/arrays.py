@@ -32,7 +32,8 @@ def column(values: ArrayLike, name: str, length: int | None = None) -> np.ndarra
         )
     if length is not None and len(array) != length:
         raise InputError(
-            f"There are {length:,} labels but {len(array):,} {name}. Give one of each for every case."
+            f"There are {length:,} labels but {len(array):,} {name}. Give one of each for every"
+            " case."
         )
     if not len(array):
         raise InputError(f"{name} is empty. A ROC curve needs positive and negative cases.")

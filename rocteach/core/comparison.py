@@ -14,7 +14,7 @@ from rocteach.core import arrays, shape
 from rocteach.core.curve import Curve, curve_of
 from rocteach.core.display import Displayable
 from rocteach.core.intervals import Area, Estimate, critical_z
-from rocteach.core.sample import Sample, standard_error
+from rocteach.core.sample import standard_error
 from rocteach.core.sweep import each
 from rocteach.errors import InputError
 
@@ -29,6 +29,14 @@ class Pair:
     z: float
     p: float
     p_adjusted: float  # Holm's, which allows for every pair that was tested
+
+    def led_by(self, name: str) -> "Pair":
+        """The same test, with this one of its two models as a."""
+        if name == self.a:
+            return self
+        gap = self.difference
+        turned = Estimate(-gap.value, -gap.high, -gap.low, gap.se)
+        return replace(self, a=self.b, b=self.a, difference=turned, z=-self.z)
 
 
 @dataclass(frozen=True)
@@ -68,15 +76,12 @@ def critical_t(confidence: float, degrees: float) -> float:
     return float(stdtrit(degrees, (1 + confidence) / 2))
 
 
-def degrees_of_freedom(sample: Sample, size: float) -> float:
-    """Infinite, as in DeLong's test, unless rows share clusters or carry unequal weights."""
-    shared = sample.clusters is not None and np.bincount(sample.clusters).max() > 1
-    unequal = sample.weights is not None and np.ptp(sample.weights) > 0
-    return max(size - 1, 1) if shared or unequal else math.inf
+def paired_test(a: Contender, b: Contender, plain: bool, confidence: float, method: str) -> Pair:
+    """DeLong's test of two areas from the same cases. Its p is not yet adjusted.
 
-
-def paired_test(a: Contender, b: Contender, degrees: float, confidence: float, method: str) -> Pair:
-    """DeLong's test of two areas from the same cases. Its p is not yet adjusted."""
+    Unless the sample is `plain`, its standard error rests on fewer units, and Student's t is used.
+    """
+    degrees = math.inf if plain else max(min(a.area.m, a.area.n) - 1, 1)
     gap, se = a.area.value - b.area.value, standard_error(a.influence - b.influence)
     if se < 1e-14:  # no case tells them apart, so they are the same or there is nothing to test by
         se, z = 0.0, 0.0 if abs(gap) < 1e-14 else math.nan
@@ -197,9 +202,8 @@ def compare(
         return curve, Rival(str(name), curve).contender
 
     entries = each(enter, list(scores.keys()), len(truth))
-    degrees = degrees_of_freedom(present, min(entries[0][0].sizes))
     pairs = [
-        paired_test(a, b, degrees, confidence, method)
+        paired_test(a, b, present.plain, confidence, method)
         for (_, a), (_, b) in combinations(entries, 2)
     ]
     return Comparison({c.name: curve for curve, c in entries}, holm(pairs), confidence, method)

@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -102,13 +103,12 @@ class Curve(Displayable):
         """
         return self.point(self.index(threshold))
 
-    def blocks(self) -> list[tuple[np.ndarray, np.ndarray]]:
-        """(tp, fp) in stretches that share their ends, so that sums over them need little memory."""
+    def blocks(self) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        """(scores, tp, fp) in stretches, so that sums over a long curve need little memory."""
         size = 1 << 15
-        return [
-            (self.tp[start : start + size + 1], self.fp[start : start + size + 1])
-            for start in range(0, len(self.scores), size)
-        ]
+        for start in range(0, len(self.scores), size):
+            points = slice(start, start + size + 1)
+            yield self.scores[start : start + size], self.tp[points], self.fp[points]
 
     @cached_property
     def auc(self) -> float:
@@ -120,11 +120,13 @@ class Curve(Displayable):
             return 1.0  # exactly, however the weights round
         # Scaling by a power of two is exact, and keeps huge or tiny weights from overflowing.
         scale = 2.0 ** -math.frexp(self.positives)[1]
-        twice = math.fsum(dot(np.diff(fp), (tp[1:] + tp[:-1]) * scale) for tp, fp in self.blocks())
+        twice = math.fsum(
+            dot(np.diff(fp), (tp[1:] + tp[:-1]) * scale) for _, tp, fp in self.blocks()
+        )
         return min(twice / (2 * self.positives * scale * self.negatives), 1.0)
 
     def placements(self, tp: np.ndarray, fp: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """At each step, the share of negatives a positive beats, and of positives that beat a negative.
+        """At each step: the share of negatives that a positive beats, and of positives ahead.
 
         Each class's placements average to Az, and their spread is its uncertainty (DeLong 1988).
         """
@@ -162,7 +164,7 @@ class Curve(Displayable):
             return Area(self.auc, standard_error(self.area_influence()), m, n)
         # Independent cases on one step have one influence, so the counts are enough.
         squares = np.zeros(2)
-        for tp, fp in self.blocks():
+        for _, tp, fp in self.blocks():
             up, across = (p - self.auc for p in self.placements(tp, fp))
             squares += dot(np.diff(tp), up, up), dot(np.diff(fp), across, across)
         variance = dot(squares, np.array([small_sample_factor(k) / k for k in (m, n)]) ** 2)
@@ -173,7 +175,7 @@ class Curve(Displayable):
         return self.area.interval(confidence, method)
 
     def spaced(self, points: int) -> np.ndarray:
-        """About this many of the points, evenly spaced along the curve, with both ends of any leap."""
+        """About this many points, evenly spaced along the curve, with both ends of any leap."""
         last = len(self.scores)
         if last < points:
             return np.arange(last + 1)

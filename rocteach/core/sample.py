@@ -45,6 +45,12 @@ class Sample:
         return self.weights is None and self.clusters is None
 
     @cached_property
+    def plain(self) -> bool:
+        """Whether it is independent in effect: no cluster is shared, and any weights are equal."""
+        shared = self.clusters is not None and np.bincount(self.clusters).max() > 1
+        return not (shared or (self.weights is not None and np.ptp(self.weights) > 0))
+
+    @cached_property
     def mass(self) -> np.ndarray | None:
         """How much each row adds to an estimate. None when every row adds 1."""
         if self.counts is None or self.weights is None:

@@ -33,7 +33,7 @@ class PartialArea:
 
 
 def partial_area(curve: Curve, max_fpr: float) -> PartialArea:
-    """The area under the curve from FPR 0 to `max_fpr`, for when more false alarms are of no use."""
+    """The area from FPR 0 to `max_fpr`, for when more false alarms than that are of no use."""
     if not 0 < max_fpr <= 1:
         raise InputError(f"max_fpr is {max_fpr}. It must be above 0 and at most 1.")
     points = np.count_nonzero(curve.fp <= max_fpr * curve.negatives)
@@ -44,7 +44,7 @@ def partial_area(curve: Curve, max_fpr: float) -> PartialArea:
 
 
 def partial_influence(curve: Curve, max_fpr: float) -> np.ndarray:
-    """Each unit's influence on the raw partial area: its placement, counted only left of max_fpr."""
+    """Each unit's influence on the raw partial area: its placement left of max_fpr."""
     beats, beaten_by = curve.placements(curve.tp, curve.fp)
     up = np.maximum(beats - (1 - max_fpr), 0)
     across = np.minimum(beaten_by, tpr_at(curve, max_fpr))

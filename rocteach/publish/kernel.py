@@ -29,7 +29,7 @@ class _Client(AsyncKernelClient):
     def start_channels(self, *_: Any, **__: Any) -> None:
         super().start_channels(stdin=False, hb=False, control=False)
 
-    async def wait_for_ready(self, timeout: float | None = None) -> None:  # type: ignore[override]
+    async def wait_for_ready(self, timeout: float | None = None) -> None:
         # Once any broadcast has arrived, no later output can be missed.
         while await self.is_alive():
             self.kernel_info()
@@ -42,16 +42,15 @@ class _Client(AsyncKernelClient):
 class _Manager(AsyncKernelManager):
     """Pinned to this interpreter: the name "python3" can mean another environment."""
 
-    _client: _Client | None = None
+    _client: AsyncKernelClient | None = None
 
     @property
     def kernel_spec(self) -> KernelSpec:
         supported = {"supported_encryption": ["curve"]}
         return KernelSpec(argv=_COMMAND, language="python", metadata=supported)
 
-    def client(self, **_: Any) -> AsyncKernelClient:
-        self._client = self._client or super().client()  # type: ignore[assignment]
-        assert self._client is not None
+    def client(self, **_: Any) -> Any:
+        self._client = self._client or super().client()
         return self._client
 
 

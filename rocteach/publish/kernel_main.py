@@ -18,7 +18,8 @@ def begin(shell: Any, folder: str, modules: str | None) -> None:
 
         sys.modules["matplotlib.pyplot"].close("all")
         matplotlib.rc_file_defaults()
-        matplotlib.rcParams.update(InlineBackend.instance().rc)
+        inline: Any = InlineBackend.instance().rc
+        matplotlib.rcParams.update(inline)
     shell.reset()
     shell.execution_count = 1
     os.chdir(folder)

@@ -14,7 +14,7 @@ from rocteach.publish import markdown, typst_text
 from rocteach.publish.outline import Page, blocks
 from rocteach.resources import SIGNATURE, TEMPLATES
 from rocteach.views.markup import configure, data_uri
-from rocteach.wording import shorten
+from rocteach.wording import decimal, plural, shorten
 
 _FILTERS = {
     "blocks": blocks,
@@ -26,6 +26,8 @@ _FILTERS = {
     "typst_image": typst_text.typst_image,
     "typst_math": typst_text.typst_math,
     "shorten": shorten,
+    "decimal": decimal,
+    "plural": plural,
 }
 _ONE_AT_A_TIME = threading.Lock()  # exporters are shared, and keep state while they work
 
@@ -37,7 +39,7 @@ def _maths_font() -> str:
 
 class _Exporter(TemplateExporter):
     def _create_environment(self) -> Environment:
-        environment = configure(super()._create_environment())  # type: ignore[no-untyped-call]
+        environment = configure(super()._create_environment())
         environment.filters.update(_FILTERS)
         environment.globals.update(signature=SIGNATURE, maths_font=_maths_font)
         return environment

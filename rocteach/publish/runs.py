@@ -28,7 +28,7 @@ class NotebookFailed(RunError):
 def read_notebook(path: Path) -> NotebookNode:
     """A notebook from a file."""
     try:
-        return nbformat.reads(path.read_text(encoding="utf-8"), as_version=4)  # type: ignore[no-any-return]
+        return nbformat.reads(path.read_text(encoding="utf-8"), as_version=4)
     except OSError as error:
         raise InputError(f"{printable(path)}: {error.strerror}. Check the path.") from None
     except (ValueError, AttributeError, nbformat.ValidationError):
@@ -93,7 +93,10 @@ def run(
 
 def _cell_name(notebook: NotebookNode, cell: NotebookNode) -> str:
     number = next(i for i, other in enumerate(notebook.cells, start=1) if other is cell)
-    return f"cell {number} ({quote(cell.source.strip().splitlines()[0] if cell.source.strip() else '')})"
+    return (
+        f"cell {number}"
+        f" ({quote(cell.source.strip().splitlines()[0] if cell.source.strip() else '')})"
+    )
 
 
 def saved(notebook: NotebookNode) -> bytes:

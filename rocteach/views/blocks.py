@@ -152,7 +152,7 @@ def _width(text: str) -> int:
 
 @dataclass(frozen=True)
 class Picture(Block):
-    """A numbered figure. Its SVG panels sit side by side where there is room. See `figures.picture`."""
+    """A numbered figure, from `figures.picture`. Its SVG panels sit side by side if they fit."""
 
     name: str
     panels: Sequence[str] = field(repr=False)

@@ -1,4 +1,4 @@
-"""The threshold explorer. Every number and position is worked out here; the script only shows them."""
+"""The threshold explorer. Every number and position is found here; the script only shows them."""
 
 from dataclasses import dataclass, field
 from typing import Any

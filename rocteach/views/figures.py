@@ -10,6 +10,7 @@ import matplotlib
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 from rocteach.views.blocks import Picture
 from rocteach.wording import shorten
@@ -29,6 +30,9 @@ STYLE: Any = {
     "text.color": INK,
     "text.parse_math": False,
     "text.usetex": False,
+    "figure.autolayout": False,
+    "figure.constrained_layout.use": False,
+    "savefig.bbox": None,
     "axes.edgecolor": MUTED,
     "axes.labelcolor": INK,
     "axes.linewidth": 0.6,
@@ -37,7 +41,7 @@ STYLE: Any = {
     "axes.titlesize": 9,
     "axes.titley": 1.0,
     "axes.axisbelow": True,
-    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=COLOURS),
+    "axes.prop_cycle": cycler(color=COLOURS),
     "xtick.color": MUTED,
     "ytick.color": MUTED,
     "xtick.major.size": 0,
@@ -60,9 +64,13 @@ def line_style(index: int) -> dict[str, Any]:
     return {"color": COLOURS[index % len(COLOURS)], "linestyle": DASHES[index % len(DASHES)]}
 
 
-def legend(ax: Axes, entries: Sequence[tuple[Artist, str]], where: Any = "lower right") -> None:
+def legend(
+    ax: Axes, entries: Sequence[tuple[Artist, str]], where: Any = "lower right", columns: int = 1
+) -> None:
     """A legend that shows users' names as they are, even `_name` and `$x$`."""
-    box = ax.legend([handle for handle, _ in entries], [""] * len(entries), loc=where)
+    box = ax.legend(
+        [handle for handle, _ in entries], [""] * len(entries), loc=where, ncols=columns
+    )
     for text, (_, name) in zip(box.get_texts(), entries, strict=True):
         text.set(text=shorten(name, 44), parse_math=False)
 
@@ -83,7 +91,7 @@ def panel(
     with matplotlib.rc_context(STYLE | {"svg.hashsalt": "rocteach"}), warnings.catch_warnings():
         # Text stays text in the SVG, so the reader's fonts supply what this one lacks.
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
-        figure = Figure(figsize=(width, height), frameon=False, layout="none")
+        figure = Figure(figsize=(width, height), frameon=False)
         inner = (width - left - right) / width, (height - bottom - top) / height
         ax = figure.add_axes((left / width, bottom / height, *inner), facecolor="none")
         ax.xaxis.set_label_coords(0.5, -0.28 / (height - bottom - top))

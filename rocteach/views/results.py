@@ -7,9 +7,9 @@ from rocteach.core.comparison import Comparison
 from rocteach.core.confusion import Confusion
 from rocteach.core.curve import Curve
 from rocteach.evaluation.results import Evaluation
-from rocteach.views import summary
 from rocteach.views.blocks import Block, Paragraph, Section, Table
 from rocteach.views.equations import EQUATIONS, equations_table, matrix_table, span
+from rocteach.views.summary import pairs_table, summary
 from rocteach.wording import UNDEFINED, amount, decimal, given_percent, quote, shorten
 
 if TYPE_CHECKING:
@@ -39,10 +39,10 @@ def describe(result: object) -> Block:
         ]
         return Section(
             Table(["Model", "Az (AUC)", f"{level} interval"], areas),
-            summary.pairs_table(result.pairs, result.confidence),
+            pairs_table(result.pairs, result.confidence),
         )
     assert isinstance(result, Evaluation)
-    return summary.summary(result)
+    return summary(result)
 
 
 def illustrate(result: object) -> Block:

@@ -1,0 +1,172 @@
+"""The command line's grammar and help."""
+
+import argparse
+import re
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, NoReturn
+
+from rocteach import __version__
+from rocteach.errors import InputError
+from rocteach.options import Options, flag
+from rocteach.wording import printable, quote, suggest
+
+_TOPICS = {
+    "columns": "which column is what (found unaided where that is evident)",
+    "sampling": "how the rows were sampled",
+    "threshold": "the threshold (Youden's, unless one of the first four is given)",
+    "statistics": "statistics",
+}
+
+_EXAMPLES = {
+    "rocteach": """
+  rocteach report scores.csv --pdf    a report on your own labels and scores
+  rocteach report                     reports on the bundled examples
+  rocteach course                     the lessons, as pages and as notebooks
+
+exit status: 0 done, 1 a notebook or the program failed, 2 bad input or usage,
+3 --require-auc was not met""",
+    "report": """
+  rocteach report scores.csv --by site --min-specificity 0.95
+  rocteach report markers.xlsx --label died --score crp --lower albumin --pdf
+  rocteach report runs/ -o reports/today""",
+    "summary": """
+  rocteach summary scores.csv
+  rocteach summary submission.csv --truth answers.csv --json
+  rocteach summary scores.csv --require-auc 0.8""",
+    "lesson": """
+  rocteach lesson
+  rocteach lesson 01-confusion-matrix -p tp=40 -p fp=10 --pdf
+  rocteach lesson my-lesson.ipynb""",
+    "course": """
+  rocteach course
+  rocteach course --pdf --students roster.csv""",
+    "study": """
+  rocteach study my-notes""",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, prog: str, **settings: Any) -> None:
+        super().__init__(
+            prog,
+            epilog=f"examples:{_EXAMPLES[prog.split()[-1]]}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+            **settings,
+        )
+        # argparse takes "-1e-3" and "-inf" for options unless told that they are numbers.
+        self._negative_number_matcher = re.compile(r"^-(\.?\d|inf$)")
+
+    def error(self, message: str) -> NoReturn:
+        if wrong := re.search(r"invalid choice: '(.*?)'", message):
+            message = f"there is no command {quote(wrong[1])}.{suggest(wrong[1], _COMMANDS)}"
+        stop = "" if message.endswith((".", "?")) else "."
+        raise InputError(f"{self.prog}: {message}{stop} See {self.prog} --help.")
+
+
+def _output(parser: argparse.ArgumentParser, default: str) -> Any:
+    group = parser.add_argument_group("output")
+    where = f"the folder to write to (default: {default})"
+    group.add_argument("-o", "--out", metavar="DIR", type=Path, default=Path(default), help=where)
+    group.add_argument("--pdf", action="store_true", help="write PDF as well as HTML")
+    return group
+
+
+def _jobs(group: Any) -> None:
+    def positive(text: str) -> int:
+        if not text.isdecimal() or int(text) < 1:
+            raise argparse.ArgumentTypeError(
+                f"must be a whole number, 1 or more, not {quote(text)}"
+            )
+        return int(text)
+
+    about = "how many notebooks to run at once (default: one for each core)"
+    group.add_argument("--jobs", metavar="N", type=positive, help=about)
+
+
+def _evaluation(parser: argparse.ArgumentParser) -> None:
+    groups = {topic: parser.add_argument_group(title) for topic, title in _TOPICS.items()}
+    for option in fields(Options):
+        about, repeats = option.metadata, option.default == ()
+        note = " (repeats)" if repeats else ""
+        if isinstance(option.default, int | float):
+            note = f" (default: {option.default})"
+        groups[about["topic"]].add_argument(
+            flag(option.name),
+            metavar=about["metavar"],
+            action="append" if repeats else "store",
+            help=about["help"] + note,
+        )
+
+
+def _report(parser: argparse.ArgumentParser) -> None:
+    about = "files or folders, or - for standard input (default: the bundled examples)"
+    parser.add_argument("data", nargs="*", metavar="DATA", help=about)
+    add = (group := _output(parser, "reports")).add_argument
+    add("--title", metavar="TEXT", help="the report's title")
+    add(
+        "--figures", action="store_true", help="save figures as SVG, PDF and PNG, and points as CSV"
+    )
+    add("--template", metavar="DIR", help="a folder of templates that replace or add to ours")
+    add("--notebook", metavar="FILE", help="run this notebook in place of ours")
+    _jobs(group)
+    _evaluation(parser)
+
+
+def _summary(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("data", metavar="DATA", help="a file, or - for standard input")
+    parser.add_argument("--json", action="store_true", help="print the results as JSON")
+    _evaluation(parser)
+
+
+def _lesson(parser: argparse.ArgumentParser) -> None:
+    about = "a lesson, or your own notebook (default: list the lessons)"
+    parser.add_argument("name", nargs="?", metavar="NAME", help=about)
+    repeated: Any = {"dest": "assignments", "action": "append", "default": []}
+    parser.add_argument("-p", metavar="KEY=VALUE", help="set a parameter (repeats)", **repeated)
+    _output(parser, "lessons")
+
+
+def _course(parser: argparse.ArgumentParser) -> None:
+    about = "a roster: each student gets their own numbers"
+    parser.add_argument("--students", metavar="FILE", type=Path, help=about)
+    _jobs(_output(parser, "course"))
+
+
+def _study(parser: argparse.ArgumentParser) -> None:
+    about = "where your copies are kept (default: study)"
+    parser.add_argument(
+        "folder", nargs="?", metavar="DIR", type=Path, default=Path("study"), help=about
+    )
+
+
+_COMMANDS = {
+    "report": (_report, "[DATA...] [options]", "Write a report for each dataset."),
+    "summary": (_summary, "DATA [options]", "Print the same results in the terminal."),
+    "lesson": (_lesson, "[NAME] [options]", "Run and render one lesson."),
+    "course": (_course, "[options]", "Build the course: a site, notebooks and the teacher's key."),
+    "study": (_study, "[DIR]", "Open the student notebooks in JupyterLab."),
+}
+
+
+def parse(words: list[str]) -> tuple[str, dict[str, Any]]:
+    """The command, and its arguments under the names that Python uses."""
+    top = _Parser("rocteach", description="ROC analysis, explained: reports and a course.")
+    top.add_argument("--version", action="version", version=f"rocteach {__version__}")
+    commands = top.add_subparsers(metavar="COMMAND", dest="command", required=True)
+    for name, (_, usage, purpose) in _COMMANDS.items():
+        line = f"rocteach {name} {usage}"
+        commands.add_parser(name, help=purpose, description=purpose, usage=line)
+    name = top.parse_args(words[:1] or ["--help"]).command
+    parser = commands.choices[name]
+    _COMMANDS[name][0](parser)
+    # Options may come between file names, which subparsers do not allow.
+    arguments, unknown = parser.parse_known_intermixed_args(words[1:])
+    if unknown and unknown[0].startswith("-"):
+        wrong = unknown[0].partition("=")[0]
+        known = re.findall(r"--[a-z-]+", parser.format_help())
+        parser.error(f"there is no option {printable(wrong)}.{suggest(wrong, known)}")
+    if unknown:
+        parser.error(f"{quote(unknown[0])} is one argument too many")
+    return name, vars(arguments)

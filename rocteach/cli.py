@@ -1,0 +1,124 @@
+"""The commands: what each prints, and the exit status."""
+
+import gc
+import io
+import os
+import signal
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from rocteach.arguments import parse
+from rocteach.errors import InputError, RunError
+from rocteach.wording import printable
+
+DONE, FAILED, BAD_INPUT, REQUIREMENT_NOT_MET, INTERRUPTED = 0, 1, 2, 3, 130
+
+
+def main() -> int:
+    """Run the command in `sys.argv`, as the owner of this process."""
+    # jsonschema would spend over a second importing this, for a check that notebooks never use.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    gc.set_threshold(100_000)  # most of a run is imports, which leave no garbage to find
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for a console that lacks ≥
+    try:
+        status = run(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader, such as head, has all that it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = DONE
+    gc.freeze()
+    return status
+
+
+def run(words: list[str]) -> int:
+    """Run one command, and return its exit status."""
+    try:
+        command, arguments = parse(words)
+        return _COMMANDS[command](**arguments)
+    except (InputError, RunError) as error:
+        for line in str(error).splitlines():
+            print(printable(line), file=sys.stderr)
+        return BAD_INPUT if isinstance(error, InputError) else FAILED
+    except MemoryError:
+        print("Memory ran out. Try fewer --score columns, or a table of counts.", file=sys.stderr)
+        return FAILED
+    except KeyboardInterrupt:
+        print("Stopped. Whatever was already written is whole.", file=sys.stderr)
+        return INTERRUPTED
+
+
+def _summary(data: str, json: bool, **options: Any) -> int:
+    from rocteach.evaluation.evaluate import evaluate
+
+    evaluation = evaluate(data, **options)
+    print(evaluation.to_json().rstrip() if json else evaluation)
+    return _verdict((found.code, found.text) for found in evaluation.findings)
+
+
+def _report(data: list[str], out: Path, **options: Any) -> int:
+    from rocteach.publish.reports import report
+
+    failure = None
+    try:
+        reports = report(data or None, out, **options)
+    except (InputError, RunError) as error:
+        reports, failure = list(error.reports), error
+    _print_paths(path for written in reports for path in (written.html, written.pdf) if path)
+    if len(reports) > 1 or (reports and failure):
+        _print_paths([out / "index.html"])
+    if failure:
+        raise failure
+    return _verdict(
+        (found["code"], f"{written.name}: {found['text']}")
+        for written in reports
+        for found in written.results["findings"]
+    )
+
+
+def _verdict(findings: Iterable[tuple[str, str]]) -> int:
+    unmet = [text for code, text in findings if code == "auc-required"]
+    for text in unmet:
+        print(printable(text), file=sys.stderr)
+    return REQUIREMENT_NOT_MET if unmet else DONE
+
+
+def _print_paths(paths: Iterable[Path]) -> int:
+    for path in paths:
+        print(printable(path))
+    return DONE
+
+
+def _lesson(name: str | None, assignments: list[str], out: Path, pdf: bool) -> int:
+    from rocteach.publish.lessons import list_lessons, render_lesson
+
+    if name is not None:
+        return _print_paths(render_lesson(name, assignments, out, pdf))
+    if assignments:
+        raise InputError("-p needs a lesson's name. Run rocteach lesson to list them.")
+    print(list_lessons())
+    return DONE
+
+
+def _course(out: Path, pdf: bool, students: Path | None, jobs: int | None) -> int:
+    from rocteach.publish.course import build_course
+
+    return _print_paths(build_course(out, pdf, students, jobs))
+
+
+def _study(folder: Path) -> int:
+    from rocteach.publish.study import study
+
+    return study(folder)
+
+
+_COMMANDS: dict[str, Any] = {
+    "report": _report,
+    "summary": _summary,
+    "lesson": _lesson,
+    "course": _course,
+    "study": _study,
+}

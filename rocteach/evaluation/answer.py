@@ -1,0 +1,124 @@
+"""The answer in sentences: how good, which is best, and at what threshold."""
+
+import math
+
+from rocteach.evaluation import phrases as say
+from rocteach.evaluation.results import Evaluation, ModelResult
+from rocteach.wording import given_percent, listing, percent, plural, quote
+
+
+def answer(evaluation: Evaluation) -> tuple[str, ...]:
+    """A few short paragraphs, for the top of a report."""
+    best = evaluation.ranked[0]
+    paragraphs = [
+        _quality(evaluation, best),
+        _contest(evaluation, best) if evaluation.comparisons else "",
+        _classes(best) if evaluation.multiclass else _threshold(evaluation, best),
+        _groups(evaluation, best) if best.groups else "",
+    ]
+    return tuple(filter(None, paragraphs))
+
+
+def _quality(evaluation: Evaluation, best: ModelResult) -> str:
+    measure = "mean Az (AUC) over the classes" if evaluation.multiclass else "Az (AUC)"
+    several = len(evaluation.models) > 1
+    tied = several and evaluation.ranked[1].auc.value == best.auc.value
+    subject = f"{say.name(best)} has {'a' if evaluation.multiclass else 'an'} {measure} of"
+    if several:
+        subject = f"Of the {len(evaluation.models)} models, {say.name(best)} "
+        subject += f"{'shares' if tied else 'has'} the highest {measure}:"
+    text = f"{subject} {say.with_interval(best.auc, evaluation)}."
+    if best.curve:
+        negative, positive = map(quote, best.curve.classes)
+        text += (
+            f" Given one {positive} case and one {negative} case, it ranks them the right way "
+            f"round {percent(best.auc.value)} of the time; guessing gives 50%."
+        )
+    if best.auc.low <= 0.5 <= best.auc.high:
+        text += " The interval includes 0.5, so these data do not show that it beats guessing."
+    return text
+
+
+def _contest(evaluation: Evaluation, best: ModelResult) -> str:
+    """A winner is named only if the paired test puts it ahead of every other model."""
+    pairs = {
+        p.b if p.a == best.name else p.a: p
+        for p in evaluation.comparisons
+        if best.name in (p.a, p.b)
+    }
+    rivals = [model.name for model in evaluation.ranked[1:]]
+    gaps = {rival: pairs[rival].led_by(best.name).difference for rival in rivals}
+    beaten = [r for r in rivals if evaluation.is_real(pairs[r]) and gaps[r].value > 0]
+    level = [rival for rival in rivals if rival not in beaten]
+    nearest, me = (level or beaten)[0], say.name(best)
+    pair, gap = pairs[nearest], gaps[nearest]
+    shared = " on the rows that both have" if any(m.dropped for m in evaluation.models) else ""
+    evidence = (
+        f"Its lead over {say.name(nearest)}{shared} is {say.with_interval(gap, evaluation)}, "
+        f"with {'adjusted ' if len(pairs) > 1 else ''}{say.p_equals(pair.p_adjusted)}."
+    )
+    if math.isnan(pair.p):
+        evidence = f"These data allow no paired test of it against {say.name(nearest)}."
+    if not level:
+        whom = "every other model" if len(rivals) > 1 else say.name(nearest)
+        return f"The gap is real: {me} ranks cases better than {whom}. {evidence}"
+    text = (
+        f"The data do not show that {me} is better than {listing(map(say.name, level), 'or', 4)}."
+        f" {evidence}"
+    )
+    return text + (f" It does beat {listing(map(say.name, beaten), most=4)}." if beaten else "")
+
+
+def _threshold(evaluation: Evaluation, best: ModelResult) -> str:
+    point = best.operating_point
+    assert point is not None
+    aim = say.threshold_aim(evaluation)
+    if math.isnan(point.threshold):
+        return f"{aim} calls nothing positive, so {say.name(best)} finds no case under that rule."
+    m, n = best.area.m, best.area.n
+    text = (
+        f"{aim} is {say.rule(best)}. "
+        f"Here it gives a sensitivity of {say.rate(point.tpr.value, m)} "
+        f"and a specificity of {say.rate(point.tnr.value, n)}."
+    )
+    if (fresh := point.out_of_sample) and not math.isnan(fresh.tpr + fresh.tnr):
+        text += (
+            " Those are apparent rates, because these cases chose the threshold. "
+            f"Out of sample they are {say.rate(fresh.tpr, m)} and {say.rate(fresh.tnr, n)}."
+        )
+    if (use := point.at_prevalence) and not math.isnan(use.precision.value):
+        text += (
+            f" Where {given_percent(use.prevalence)} of cases are positive, "
+            f"{say.rate(use.precision.value, min(m, n))} of its positive calls would be right."
+        )
+    return text
+
+
+def _classes(best: ModelResult) -> str:
+    assert best.confusion is not None
+    ranked = sorted((part for part in best.classes if part.area), key=lambda part: part.auc.value)
+    right = best.confusion.trace() / best.confusion.sum()
+    cases = sum(part.cases for part in ranked)
+    text = (
+        f"Taking the class with the best score gets {say.rate(right, cases)} of"
+        f" {plural(cases, 'case')} right."
+    )
+    hardest, easiest = ranked[0], ranked[-1]
+    if say.area(hardest.auc) == say.area(easiest.auc):
+        return text
+    return (
+        f"Against the rest, {quote(easiest.name)} has the highest area ({say.area(easiest.auc)}) "
+        f"and {quote(hardest.name)} the lowest ({say.area(hardest.auc)}). {text}"
+    )
+
+
+def _groups(evaluation: Evaluation, best: ModelResult) -> str:
+    """Groups that stand apart are findings. Where none does, that is worth saying too."""
+    tested = [group for group in best.groups if not math.isnan(group.auc.low)]
+    if len(tested) < 2 or any(group.differs or group.target_missed for group in best.groups):
+        return ""
+    target = ", or that its threshold misses the target in any" if evaluation.options.target else ""
+    return (
+        f"Across {len(tested)} groups of {quote(evaluation.data.by)}, there is no clear sign that "
+        f"the Az of {say.name(best)} differs{target}. Small groups can hide a real gap."
+    )

@@ -1,0 +1,22 @@
+"""The sections of a report. Each takes an evaluation, and is empty where it does not apply."""
+
+from rocteach.views.report.beyond import beyond_ranking
+from rocteach.views.report.closing import files, methods
+from rocteach.views.report.curves import comparison, curves
+from rocteach.views.report.opening import answer, data
+from rocteach.views.report.parts import classes, folds, groups
+from rocteach.views.report.thresholds import thresholds
+
+__all__ = [
+    "answer",
+    "beyond_ranking",
+    "classes",
+    "comparison",
+    "curves",
+    "data",
+    "files",
+    "folds",
+    "groups",
+    "methods",
+    "thresholds",
+]

@@ -1,0 +1,161 @@
+"""The ROC curves, the scores behind them, and the comparison of models."""
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+
+from rocteach.core.shape import band
+from rocteach.evaluation import phrases as say
+from rocteach.evaluation.results import Evaluation
+from rocteach.views import summary
+from rocteach.views.blocks import Heading, Paragraph, Picture, Section
+from rocteach.views.distributions import histogram
+from rocteach.views.figures import FAINT, MUTED, legend, panel, picture
+from rocteach.views.report.plots import (
+    MOST_DETAILED,
+    MOST_LINES,
+    forest,
+    only_leading,
+    score_strips,
+    styled,
+)
+from rocteach.views.roc_plots import draw_curve, mark_point, roc_axes
+from rocteach.wording import plural, quote, shorten
+
+
+def curves(evaluation: Evaluation) -> Section:
+    """The ROC curves with their areas, and each class's scores."""
+    if evaluation.multiclass:
+        return Section()
+    best, max_fpr = evaluation.ranked[0], evaluation.options.max_fpr
+    several = len(evaluation.models) > 1
+    caption = "Area under the curve, with DeLong's standard error (SE)."
+    if max_fpr:
+        caption += (
+            f" The partial area stops at a false positive rate of {max_fpr:g}, which is also its"
+            " largest possible value. McClish's version rescales it so that 0.5 is chance and 1 is"
+            " perfect."
+        )
+    point = best.operating_point
+    assert point is not None
+    reading = (
+        "Each point on a curve is one threshold. The top left corner is perfect, and the diagonal"
+        f" is guessing. At its dot, {say.name(best)} finds {say.rate(point.tpr.value, best.area.m)}"
+        f" of the {quote(evaluation.data.positive)} cases and raises a false alarm on"
+        f" {say.rate(point.fpr.value, best.area.n)} of the others."
+    )
+    return Section(
+        Heading("The ROC curves" if several else "The ROC curve"),
+        Paragraph(reading),
+        _roc_figure(evaluation),
+        summary.areas_table(evaluation, caption),
+        _scores_figure(evaluation),
+    )
+
+
+def _roc_figure(evaluation: Evaluation) -> Picture:
+    best, options = evaluation.ranked[0], evaluation.options
+    banded = evaluation.independent and min(best.area.m, best.area.n) >= 2
+
+    def draw(ax: Axes) -> None:
+        chance = roc_axes(ax, evaluation.data.positive or "")
+        entries: list[tuple[Artist, str]] = []
+        for model in evaluation.ranked[MOST_LINES:40]:
+            assert model.curve is not None
+            draw_curve(ax, model.curve.through(model.curve.spaced(120)), color=FAINT, linewidth=0.8)
+        for model, style in styled(evaluation):
+            assert model.curve is not None and model.operating_point is not None
+            if banded and model is best:
+                grid = np.linspace(0, 1, 161) ** 2  # curves bend most on the left
+                limits = band(model.curve, grid, options.confidence)
+                ax.fill_between(grid, *limits, color=style["color"], alpha=0.14, linewidth=0)
+            line = draw_curve(ax, model.curve, **style)
+            point = model.operating_point
+            mark_point(ax, point.fpr.value, point.tpr.value, style["color"])
+            entries.append((line, f"{shorten(model.name, 24)}: Az {say.area(model.auc)}"))
+        if options.max_fpr:
+            ax.axvline(options.max_fpr, color=MUTED, linewidth=0.8)
+        legend(
+            ax,
+            [*entries, (chance, "Chance")],
+            "lower right" if best.auc.value >= 0.5 else "upper left",
+        )
+
+    caption = (
+        f"ROC curve{'s' * (len(evaluation.models) > 1)} for {quote(evaluation.data.positive)}. "
+    )
+    caption += "A dot marks the chosen threshold."
+    if banded:
+        caption += (
+            f" The shading is a pointwise {say.level(evaluation)} confidence band for"
+            f" {say.name(best)}: it holds at each false positive rate, not for the whole curve at"
+            " once."
+        )
+    elif not evaluation.independent:
+        caption += (
+            " There is no confidence band, because it would assume independent, unweighted rows."
+        )
+    if options.max_fpr:
+        caption += " The partial area lies left of the vertical line."
+    if len(evaluation.models) > MOST_LINES:
+        caption += f" Models below the top {MOST_LINES} are grey."
+    return picture("roc", caption, panel(draw, 4.1, 4.05))
+
+
+def _scores_figure(evaluation: Evaluation) -> Picture:
+    models = evaluation.ranked[:MOST_DETAILED]
+    caption = (
+        "How each class's scores are spread, as shares of that class. The less they overlap, the"
+        " larger Az is. The vertical line is the threshold."
+    )
+    if any(model.curve and histogram(model.curve).clipped for model in models):
+        caption += " Scores beyond an axis are counted in its end bar."
+    strips = [
+        (say.rule(m, 30), m.curve, m.operating_point.index)
+        for m in models
+        if m.curve and m.operating_point
+    ]
+    drawn = score_strips(strips, strips[0][1].classes)
+    return picture("scores", caption + only_leading(evaluation, MOST_DETAILED), drawn)
+
+
+def comparison(evaluation: Evaluation) -> Section:
+    """The paired tests."""
+    if not evaluation.comparisons:
+        return Section()
+    pairs, total = summary.shown_pairs(evaluation), len(evaluation.comparisons)
+    real = sum(map(evaluation.is_real, evaluation.comparisons))
+    alpha = f"{1 - evaluation.options.confidence:.10g}"
+    reading = (
+        "The models scored the same cases, so they are compared case by case. That can show a real"
+        " gap even where their own intervals overlap. "
+    )
+    if total > 1:
+        reading += (
+            f"Testing {plural(total, 'pair')} gives luck more chances, which Holm's p allows for: "
+            f"{real or 'none'} of them {'are' if real > 1 else 'is'} below {alpha}."
+        )
+    else:
+        reading += f"Here p is {'' if real else 'not '}below {alpha}, so the gap "
+        reading += "is more than luck explains." if real else "could be luck."
+    caption = "Paired differences in Az, on the rows that both models have (DeLong's test)."
+    if total > 1:
+        caption += " The intervals are not adjusted."
+    if len(pairs) < total:
+        caption += " Only the leading model's pairs are shown. The JSON has all."
+    figure = None
+    if len(evaluation.models) > MOST_DETAILED:
+        models = evaluation.ranked[: summary.MOST_ROWS]
+        areas = [("", [model.auc for model in models])]
+        figure = picture(
+            "models",
+            f"Each model's area with its {say.level(evaluation)} interval."
+            + only_leading(evaluation, summary.MOST_ROWS),
+            forest([model.name for model in models], areas, "Az (AUC)", width=5),
+        )
+    return Section(
+        Heading("Comparing the models"),
+        Paragraph(reading),
+        summary.pairs_table(pairs, evaluation.options.confidence, caption),
+        figure,
+    )

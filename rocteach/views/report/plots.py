@@ -1,0 +1,130 @@
+"""Drawings that several sections use."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+
+from rocteach.core.curve import Curve
+from rocteach.core.intervals import Estimate
+from rocteach.evaluation.results import Evaluation, ModelResult
+from rocteach.views.distributions import histogram
+from rocteach.views.figures import (
+    COLOURS,
+    HALF,
+    INK,
+    MUTED,
+    NEGATIVE,
+    PAPER,
+    POSITIVE,
+    legend,
+    line_style,
+    panel,
+)
+from rocteach.wording import shorten
+
+MOST_LINES = 5  # more than this cannot be told apart, so the others are grey or left out
+MOST_DETAILED = 3
+
+
+def styled(evaluation: Evaluation) -> list[tuple[ModelResult, dict]]:
+    """The leading models, each with the line style that it keeps throughout the report."""
+    return [(model, line_style(i)) for i, model in enumerate(evaluation.ranked[:MOST_LINES])]
+
+
+def only_leading(evaluation: Evaluation, most: int = MOST_LINES) -> str:
+    """A sentence for a caption, if some models are not shown."""
+    return f" Only the {most} models with the highest areas are shown." * (
+        len(evaluation.models) > most
+    )
+
+
+def forest(
+    names: Sequence[str],
+    series: Sequence[tuple[str, Sequence[Estimate]]],
+    title: str,
+    reference: float | None = None,
+    width: float = HALF,
+    bounds: tuple[float, float] = (0, 1),
+) -> str:
+    """A panel of estimates and their intervals: a row for each name, a colour for each series."""
+    labels = [shorten(name, 16 if width <= HALF else 30) for name in names]
+    row_height, key = 0.12 + 0.09 * len(series), 0.17 * len(series) * (len(series) > 1)
+
+    def draw(ax: Axes) -> None:
+        entries: list[tuple[Artist, str]] = []
+        for i, (name, estimates) in enumerate(series):
+            rows = np.arange(len(names)) + (i - (len(series) - 1) / 2) * 0.7 / len(series)
+            value, low, high = np.array([(e.value, e.low, e.high) for e in estimates]).T
+            whiskers(ax, low, high, rows, rows, COLOURS[i])
+            dots = ax.plot(
+                value,
+                rows,
+                "osD"[i],
+                color=COLOURS[i],
+                markersize=4.6,
+                markeredgecolor=PAPER,
+                markeredgewidth=0.5,
+            )
+            entries.append((dots[0], name))
+        if reference is not None:
+            ax.axvline(reference, color=MUTED, linewidth=0.8, linestyle=(0, (2, 3)))
+        left, right = ax.get_xlim()
+        room = 0.02 * (right - left)
+        ax.set_xlim(max(left, bounds[0] - room), min(right, bounds[1] + room))
+        ax.set(ylim=(len(names) - 0.5, -0.5), xlabel=title)
+        ax.set_yticks(range(len(names)), labels)
+        ax.locator_params(axis="x", nbins=4 if width <= HALF else 7)
+        ax.ticklabel_format(axis="x", useOffset=False)
+        ax.grid(axis="x")
+        if key:
+            legend(ax, entries, (0, 1.01))
+
+    left = 0.15 + 0.075 * max(len(label.encode("gb18030", "replace")) for label in labels)
+    return panel(
+        draw, width, 0.7 + key + row_height * len(names), left=min(left, width / 2), top=0.14 + key
+    )
+
+
+def whiskers(
+    ax: Axes, x0: np.ndarray, x1: np.ndarray, y0: np.ndarray, y1: np.ndarray, colour: str
+) -> None:
+    """Separate straight lines, drawn as one path."""
+    gaps = np.full(len(x0), np.nan)
+    x, y = (np.column_stack((*ends, gaps)).ravel() for ends in ((x0, x1), (y0, y1)))
+    ax.plot(x, y, color=colour, linewidth=1.1)
+
+
+def score_strips(strips: Sequence[tuple[str, Curve, int | None]], classes: tuple[str, str]) -> str:
+    """A panel of score histograms: a strip for each (title, curve, point), in its own units."""
+
+    def draw(ax: Axes) -> None:
+        ax.set(xlim=(-0.01, 1.01), ylim=(1 - len(strips), 1.16))
+        ax.set_axis_off()
+        for row, (title, curve, point) in enumerate(strips):
+            bins, base = histogram(curve), 0.24 - row
+            scale = 0.54 / max(bins.positives.max(), bins.negatives.max())
+            x, shapes = np.repeat(bins.edges, 2), []
+            for shares, colour, dashes in (
+                (bins.negatives, NEGATIVE, "--"),
+                (bins.positives, POSITIVE, "-"),
+            ):
+                y = base + scale * np.pad(np.repeat(shares, 2), 1)
+                shapes += ax.fill(
+                    x, y, edgecolor=colour, facecolor=(colour, 0.22), linestyle=dashes
+                )
+            at = np.nan if point is None else bins.position(curve, point)
+            ax.plot(
+                [0, 1, np.nan, at, at],
+                [base, base, np.nan, base, base + 0.57],
+                color=INK,
+                linewidth=0.9,
+            )
+            ax.text(0, base + 0.62, title, fontweight="bold")
+            for place, text in bins.ticks:
+                ax.text(place, base - 0.05, text, ha="center", va="top", color=MUTED)
+        entries = [(shape, shorten(name, 24)) for shape, name in zip(shapes, classes, strict=True)]
+        legend(ax, entries[::-1], "upper right", columns=2)
+
+    return panel(draw, 5.2, 0.25 + 1.2 * len(strips), left=0.2, right=0.2, bottom=0.02, top=0.02)
