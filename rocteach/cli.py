@@ -15,11 +15,15 @@ from rocteach.wording import printable
 
 DONE, FAILED, BAD_INPUT, REQUIREMENT_NOT_MET, INTERRUPTED = 0, 1, 2, 3, 130
 
+# Where these are installed, jsonschema and papermill would spend seconds importing them: one for a
+# format check that notebooks never use, and the rest to read notebooks from cloud storage.
+_NEVER_USED = ("rfc3987_syntax", "azure", "boto3", "gcsfs", "github", "pyarrow")
+
 
 def main() -> int:
     """Run the command in `sys.argv`, as the owner of this process."""
-    # jsonschema would spend over a second importing this, for a check that notebooks never use.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    for name in _NEVER_USED:
+        sys.modules.setdefault(name, None)  # type: ignore[arg-type]
     gc.set_threshold(100_000)  # most of a run is imports, which leave no garbage to find
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):

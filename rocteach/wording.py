@@ -1,6 +1,7 @@
 """Numbers and names as they appear in sentences and messages."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -34,6 +35,20 @@ def shorten(text: object, width: int = 60) -> str:
 def quote(text: object) -> str:
     """A column name or a value, marked off from the sentence around it."""
     return f'"{shorten(text)}"'
+
+
+def is_code(label: str) -> bool:
+    """Whether a label, such as 1 or yes, means nothing without its column's name."""
+    return bool(re.fullmatch(r"[-+.\d]+|.|true|false|yes|no", label.casefold()))
+
+
+def class_words(classes: tuple[str, str]) -> tuple[str, str]:
+    """What to call the (negative, positive) classes in a heading or a sentence.
+
+    >>> class_words(("0", "1")), class_words(("benign", "malignant"))
+    (('negative', 'positive'), ('benign', 'malignant'))
+    """
+    return ("negative", "positive") if all(map(is_code, classes)) else classes
 
 
 def as_cell(text: str) -> str:

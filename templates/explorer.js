@@ -40,6 +40,7 @@ document.querySelectorAll(".rocteach .explorer").forEach((figure) => {
     if (scores.hasPointerCapture(event.pointerId)) drag(event);
   });
   slider.addEventListener("input", () => show(Number(slider.value)));
+  slider.addEventListener("keydown", (event) => event.stopPropagation()); // or JupyterLab takes it
   slider.disabled = false;
   part(".hint").hidden = false;
   show(Number(slider.value));

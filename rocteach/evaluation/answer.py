@@ -23,13 +23,15 @@ def _quality(evaluation: Evaluation, best: ModelResult) -> str:
     measure = "mean Az (AUC) over the classes" if evaluation.multiclass else "Az (AUC)"
     several = len(evaluation.models) > 1
     tied = several and evaluation.ranked[1].auc.value == best.auc.value
-    subject = f"{say.name(best)} has {'a' if evaluation.multiclass else 'an'} {measure} of"
+    subject = f"The model has a {measure} of"
+    if best.curve:
+        subject = f"The score {quote(best.name)} has an {measure} of"
     if several:
         subject = f"Of the {len(evaluation.models)} models, {say.name(best)} "
         subject += f"{'shares' if tied else 'has'} the highest {measure}:"
     text = f"{subject} {say.with_interval(best.auc, evaluation)}."
     if best.curve:
-        negative, positive = map(quote, best.curve.classes)
+        negative, positive = say.classes(best.curve)
         text += (
             f" Given one {positive} case and one {negative} case, it ranks them the right way "
             f"round {percent(best.auc.value)} of the time; guessing gives 50%."

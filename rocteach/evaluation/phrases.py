@@ -2,9 +2,19 @@
 
 import math
 
+from rocteach.core.curve import Curve
 from rocteach.core.intervals import Estimate
 from rocteach.evaluation.results import Evaluation, ModelResult
-from rocteach.wording import decimal, given_percent, p_value, percent, shorten
+from rocteach.wording import (
+    class_words,
+    decimal,
+    given_percent,
+    is_code,
+    p_value,
+    percent,
+    quote,
+    shorten,
+)
 
 RATE_NAMES = {"tpr": "sensitivity", "tnr": "specificity"}
 
@@ -50,6 +60,20 @@ def rule(model: ModelResult, width: int = 60) -> str:
     """A model's threshold rule, with a long name cut short and the number kept whole."""
     assert model.operating_point is not None
     return model.operating_point.description.replace(model.name, shorten(model.name, width), 1)
+
+
+def classes(curve: Curve) -> tuple[str, str]:
+    """The (negative, positive) classes as they read before "case"."""
+    negative, positive = class_words(curve.classes)
+    return (
+        (quote(negative), quote(positive)) if positive == curve.classes[1] else (negative, positive)
+    )
+
+
+def positive_class(evaluation: Evaluation) -> str:
+    """The positive class, with its column's name if it is only a code."""
+    label = evaluation.data.positive or ""
+    return f"{shorten(evaluation.data.label)} = {label}" if is_code(label) else shorten(label)
 
 
 def p_equals(p: float) -> str:

@@ -59,6 +59,7 @@ class Kernel:
 
     def __init__(self) -> None:
         self._home = TemporaryDirectory(prefix="rocteach-", ignore_cleanup_errors=True)
+        self.killed = False  # on purpose, which is no failure of the notebook
         home = Path(self._home.name)
         (home / "matplotlibrc").touch()
         self._log = home / "log"
@@ -97,6 +98,7 @@ class Kernel:
 
     def kill(self) -> None:
         """Stop the process. Unlike the other methods, this may be called from any thread."""
+        self.killed = True
         self._process.kill()
         self._process.wait()
 

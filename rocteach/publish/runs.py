@@ -75,6 +75,8 @@ def run(
             coalesce_streams=True,
         )
     except DeadKernelError:
+        if kernel.killed:
+            raise RunError("The run was stopped.") from None
         started = [cell for cell in notebook.cells if cell.metadata.papermill.get("start_time")]
         where = _cell_name(notebook, started[-1]) if started else "the first cell"
         raise NotebookFailed(f"The kernel died in {where}. Did memory run out?", notebook) from None

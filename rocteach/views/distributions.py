@@ -17,6 +17,7 @@ class Histogram:
     ticks: list[tuple[float, str]]
     span: tuple[float, float] | None  # the scores at the ends; None if each score has its own bar
     clipped: bool = False  # the end bins also hold scores beyond the axis
+    margin: float = 0.0  # from a whole-number threshold to the edge of its bar
 
     def position(self, curve: Curve, index: int) -> float:
         """Where on the axis the threshold of one of the curve's points lies."""
@@ -24,7 +25,8 @@ class Histogram:
             along = index / len(curve.scores)
             return along if curve.lower else 1 - along
         low, high = self.span
-        return min(max((float(curve.scores[index - 1]) / 2 - low / 2) / (high / 2 - low / 2), 0), 1)
+        threshold = float(curve.scores[index - 1]) + self.margin
+        return min(max((threshold - low) / (high - low), 0), 1)
 
 
 def histogram(curve: Curve) -> Histogram:
@@ -41,14 +43,20 @@ def histogram(curve: Curve) -> Histogram:
         return Histogram(
             edges, np.diff(light.tpr)[rising], np.diff(light.fpr)[rising], ticks[::every], None
         )
-    bins = int(np.clip(2 * np.sqrt(min(*curve.sizes, steps)), 12, 40))
+    bins, margin = int(np.clip(2 * np.sqrt(min(*curve.sizes, steps)), 20, 40)), 0.0
+    if steps <= 200 and np.all(curve.scores == np.floor(curve.scores)) and max(-low, high) < 1e9:
+        # Bins must hold equally many whole numbers, or some would stand taller for no reason.
+        low, high = np.floor(low), np.ceil(high)
+        width = np.ceil((high - low + 1) / 40)
+        bins, margin = int(np.ceil((high - low + 1) / width)), 0.5 if curve.lower else -0.5
+        low, high = float(low - 0.5), float(low - 0.5 + bins * width)
     edges = np.linspace(0, 1, bins + 1)
     cuts = [curve.index(low * (1 - edge) + high * edge) for edge in edges[1:-1].tolist()]
     points = np.array([0, *cuts[rising], steps])
     positives, negatives = (
         (np.diff(total[points]) / total[-1])[rising] for total in (curve.tp, curve.fp)
     )
-    return Histogram(edges, positives, negatives, _ticks(low, high), (low, high), clipped)
+    return Histogram(edges, positives, negatives, _ticks(low, high), (low, high), clipped, margin)
 
 
 def _span(curve: Curve) -> tuple[float, float, bool]:
@@ -56,6 +64,8 @@ def _span(curve: Curve) -> tuple[float, float, bool]:
     light = curve.through(curve.spaced(400))
     scores = np.sort(np.append(light.scores, curve.scores[0]).astype(float))
     finite = scores[np.abs(scores) < 1e300]
+    if not len(finite):
+        return 0.0, 0.0, False
     if finite[0] >= 0 and finite[-1] <= 1 and finite[-1] - finite[0] > 0.5:
         return 0.0, 1.0, len(finite) < len(scores)
     inner_low, inner_high = np.quantile(finite, [0.05, 0.95]).tolist()

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from rocteach.core.confusion import FRACTIONS, Confusion
 from rocteach.core.intervals import Estimate
 from rocteach.views.blocks import Math, Table
-from rocteach.wording import UNDEFINED, amount, decimal, shorten
+from rocteach.wording import UNDEFINED, amount, class_words, decimal, shorten
 
 LETTERS = {"tp": "a", "fn": "b", "fp": "c", "tn": "d"}
 
@@ -31,7 +31,7 @@ def matrix_table(
     matrix: Confusion, caption: str = "", classes: tuple[str, str] = ("negative", "positive")
 ) -> Table:
     """The four counts with their letters, the truth in rows."""
-    negative, positive = (shorten(name, 28) for name in classes)
+    negative, positive = (shorten(name, 28) for name in class_words(classes))
     a, b, c, d = (f"{letter} = {amount(getattr(matrix, cell))}" for cell, letter in LETTERS.items())
     rows = [
         [f"Truly {positive}", a, b, amount(matrix.tp + matrix.fn)],
@@ -63,13 +63,12 @@ def equations_table(
     caption: str = "",
     intervals: Mapping[str, Estimate] | None = None,
     interval_name: str = "Interval",
+    places: int = 3,
 ) -> Table:
     """C.2 to C.7, typeset and worked. With intervals, the negative predictive value joins them."""
     rows = []
     for rate, (number, name, reason) in (EQUATIONS | NPV if intervals else EQUATIONS).items():
         value = getattr(matrix, rate)
-        cases = sum(getattr(matrix, cell) for cell in FRACTIONS[rate][1])
-        places = places_for(cases) if intervals and isinstance(cases, int) else 3
         shown = f"{UNDEFINED}: {reason}" if math.isnan(value) else decimal(value, places)
         row: list[str | Math] = [f"{number} {name}".strip(), worked(matrix, rate), shown]
         rows.append([*row, span(intervals[rate], places)] if intervals else row)

@@ -11,7 +11,7 @@ from rocteach.evaluation.rules import rule_text
 from rocteach.views.blocks import Block
 from rocteach.views.distributions import Histogram, histogram
 from rocteach.views.equations import EQUATIONS, LETTERS
-from rocteach.wording import amount, decimal, shorten
+from rocteach.wording import amount, class_words, decimal, shorten
 
 MOST_POINTS = 200
 
@@ -54,7 +54,7 @@ def explorer(
     return Explorer(
         caption or f"What the threshold on {name} does.",
         name,
-        [shorten(label, 24) for label in curve.classes],
+        [shorten(label, 24) for label in class_words(curve.classes)],
         curve.lower,
         [_bars(bins, -bins.negatives / tallest), _bars(bins, bins.positives / tallest)],
         [[round(100 * place, 2), text] for place, text in bins.ticks],

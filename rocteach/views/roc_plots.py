@@ -27,7 +27,7 @@ def unit_square(ax: Axes, across: str, up: str) -> None:
 
 def roc_axes(ax: Axes, positive: str = "") -> Line2D:
     """The ROC square. Returns its chance diagonal, for a legend."""
-    named = f" for {shorten(positive, 18)}" if positive else " (sensitivity)"
+    named = f" for {shorten(positive, 22)}" if positive else " (sensitivity)"
     unit_square(ax, "False positive rate (1 − specificity)", f"True positive rate{named}")
     return ax.plot([0, 1], [0, 1], color=MUTED, linewidth=0.8, linestyle=(0, (2, 3)), gid="chance")[
         0

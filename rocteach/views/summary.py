@@ -57,9 +57,13 @@ def overview(evaluation: Evaluation) -> str:
     """The data in one line."""
     data = evaluation.data
     sizes = [f"{amount(size)} {quote(name)}" for name, size in data.class_sizes.items()]
-    classes = listing(sizes if evaluation.multiclass else [f"{sizes[1]} (positive)", sizes[0]])
-    if len(sizes) > 4:
-        classes = plural(len(sizes), "class", "classes")
+    classes = listing(sizes) if len(sizes) <= 4 else plural(len(sizes), "class", "classes")
+    if not evaluation.multiclass:
+        negatives, positives = map(amount, data.class_sizes.values())
+        classes = (
+            f"{positives} positive cases ({say.positive_class(evaluation)}) and {negatives}"
+            " negative"
+        )
     return f"{plural(data.rows, 'row')}: {classes}"
 
 

@@ -5,7 +5,7 @@ from rocteach.views.report.closing import files, methods
 from rocteach.views.report.curves import comparison, curves
 from rocteach.views.report.opening import answer, data
 from rocteach.views.report.parts import classes, folds, groups
-from rocteach.views.report.thresholds import thresholds
+from rocteach.views.report.thresholds import equations, thresholds
 
 __all__ = [
     "answer",
@@ -14,6 +14,7 @@ __all__ = [
     "comparison",
     "curves",
     "data",
+    "equations",
     "files",
     "folds",
     "groups",

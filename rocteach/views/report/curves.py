@@ -20,7 +20,7 @@ from rocteach.views.report.plots import (
     styled,
 )
 from rocteach.views.roc_plots import draw_curve, mark_point, roc_axes
-from rocteach.wording import plural, quote, shorten
+from rocteach.wording import class_words, plural, shorten
 
 
 def curves(evaluation: Evaluation) -> Section:
@@ -37,11 +37,11 @@ def curves(evaluation: Evaluation) -> Section:
             " perfect."
         )
     point = best.operating_point
-    assert point is not None
+    assert point is not None and best.curve is not None
     reading = (
         "Each point on a curve is one threshold. The top left corner is perfect, and the diagonal"
         f" is guessing. At its dot, {say.name(best)} finds {say.rate(point.tpr.value, best.area.m)}"
-        f" of the {quote(evaluation.data.positive)} cases and raises a false alarm on"
+        f" of the {say.classes(best.curve)[1]} cases and raises a false alarm on"
         f" {say.rate(point.fpr.value, best.area.n)} of the others."
     )
     return Section(
@@ -58,7 +58,7 @@ def _roc_figure(evaluation: Evaluation) -> Picture:
     banded = evaluation.independent and min(best.area.m, best.area.n) >= 2
 
     def draw(ax: Axes) -> None:
-        chance = roc_axes(ax, evaluation.data.positive or "")
+        chance = roc_axes(ax, say.positive_class(evaluation))
         entries: list[tuple[Artist, str]] = []
         for model in evaluation.ranked[MOST_LINES:40]:
             assert model.curve is not None
@@ -82,7 +82,7 @@ def _roc_figure(evaluation: Evaluation) -> Picture:
         )
 
     caption = (
-        f"ROC curve{'s' * (len(evaluation.models) > 1)} for {quote(evaluation.data.positive)}. "
+        f"ROC curve{'s' * (len(evaluation.models) > 1)} for {say.positive_class(evaluation)}. "
     )
     caption += "A dot marks the chosen threshold."
     if banded:
@@ -115,7 +115,7 @@ def _scores_figure(evaluation: Evaluation) -> Picture:
         for m in models
         if m.curve and m.operating_point
     ]
-    drawn = score_strips(strips, strips[0][1].classes)
+    drawn = score_strips(strips, class_words(strips[0][1].classes))
     return picture("scores", caption + only_leading(evaluation, MOST_DETAILED), drawn)
 
 

@@ -52,7 +52,8 @@ def data(evaluation: Evaluation) -> Section:
     text += listing(
         f"{amount(n)} {quote(name)} ({percent(n / cases)})" for name, n in sizes.items()
     )
-    text += f". The scores are {listing(quote(model.name) for model in evaluation.models)}."
+    names = listing(quote(model.name) for model in evaluation.models)
+    text += f". The {'models are' if evaluation.comparisons else 'model is'} {names}."
     if table.positive is not None:
         lower = [quote(m.name) for m in evaluation.models if m.curve and m.curve.lower]
         text += f" The positive class is {quote(table.positive)}, and a "
@@ -79,7 +80,7 @@ def data(evaluation: Evaluation) -> Section:
         (
             [
                 Paragraph(
-                    "These were assumed. If one is wrong, name the column or class in an option."
+                    "The following was assumed. Options such as --label and --positive override it."
                 ),
                 Bullets(table.assumptions),
             ]

@@ -217,7 +217,7 @@ def folds(evaluation: Evaluation) -> Section:
 
 def _draw_folds(model: ModelResult, ax: Axes) -> None:
     assert model.curve is not None and model.fold_spread is not None
-    roc_axes(ax, model.curve.classes[1])
+    roc_axes(ax)
     curves = [fold.curve for fold in model.folds if fold.curve]
     points = 300 if len(curves) <= 10 else 60
     lines = [

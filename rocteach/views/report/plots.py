@@ -30,7 +30,8 @@ MOST_DETAILED = 3
 
 def styled(evaluation: Evaluation) -> list[tuple[ModelResult, dict]]:
     """The leading models, each with the line style that it keeps throughout the report."""
-    return [(model, line_style(i)) for i, model in enumerate(evaluation.ranked[:MOST_LINES])]
+    leading = enumerate(evaluation.ranked[:MOST_LINES])
+    return [(model, line_style(i) | {"zorder": 3 - i / 10}) for i, model in leading]
 
 
 def only_leading(evaluation: Evaluation, most: int = MOST_LINES) -> str:

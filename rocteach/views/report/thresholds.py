@@ -8,10 +8,10 @@ from rocteach.evaluation import phrases as say
 from rocteach.evaluation.results import Evaluation, ModelResult
 from rocteach.views import summary
 from rocteach.views.blocks import Heading, Math, Paragraph, Section
-from rocteach.views.equations import equations_table, matrix_table, span
+from rocteach.views.equations import equations_table, matrix_table, places_for, span
 from rocteach.views.explorer import explorer
 from rocteach.views.report.plots import MOST_LINES
-from rocteach.wording import decimal, percent, quote
+from rocteach.wording import decimal, percent
 
 _FORMULAS = (
     r"\text{C.3} \,/\, \text{C.5}",
@@ -36,11 +36,6 @@ def thresholds(evaluation: Evaluation) -> Section:
             "so they are the ones to expect on new cases like these."
         )
         caption = f"Apparent rates with {say.level(evaluation)} intervals, and out-of-sample rates."
-    detailed = evaluation.ranked[: MOST_LINES if len(evaluation.models) <= MOST_LINES else 1]
-    rest = (
-        "The other models' counts and rates are in the JSON. Name a few with --score to see them"
-        " worked."
-    )
     return Section(
         Heading("The threshold"),
         Paragraph(reading),
@@ -51,7 +46,21 @@ def thresholds(evaluation: Evaluation) -> Section:
             best.operating_point.index,
             f"Other thresholds for {say.name(best)}.",
         ),
-        (_worked(evaluation, model, model is best) for model in detailed),
+    )
+
+
+def equations(evaluation: Evaluation) -> Section:
+    """Each model's confusion matrix, and equations C.2 to C.7 worked with its counts."""
+    if evaluation.multiclass:
+        return Section()
+    detailed = evaluation.ranked[: MOST_LINES if len(evaluation.models) <= MOST_LINES else 1]
+    rest = (
+        "The other models' counts and rates are in the JSON. Name a few with --score to see them"
+        " worked."
+    )
+    return Section(
+        Heading("Counts and rates"),
+        (_worked(evaluation, model, model is detailed[0]) for model in detailed),
         Paragraph(rest, tone="aside") if len(detailed) < len(evaluation.models) else None,
     )
 
@@ -67,7 +76,11 @@ def _worked(evaluation: Evaluation, model: ModelResult, explain: bool) -> Sectio
             " rows."
         )
     intervals = {rate: getattr(point, rate) for rate in FRACTIONS}
-    table = equations_table(point.matrix, caption, intervals, f"{say.level(evaluation)} interval")
+    heading, places = (
+        f"{say.level(evaluation)} interval",
+        places_for(min(model.area.m, model.area.n)),
+    )
+    table = equations_table(point.matrix, caption, intervals, heading, places)
     extras: list[list[str | Math]] = [
         [name, Math(formula), decimal(estimate.value, places), span(estimate, places)]
         for (name, estimate, places), formula in zip(
@@ -77,8 +90,8 @@ def _worked(evaluation: Evaluation, model: ModelResult, explain: bool) -> Sectio
     text = f"Az (AUC) is {say.with_interval(model.auc, evaluation)}."
     if not math.isnan(point.precision.value):
         text += (
-            f" At this threshold, {percent(point.precision.value, 0)} of the cases called "
-            f"{quote(evaluation.data.positive)} really are."
+            f" At {say.rule(model)}, {percent(point.precision.value, 0)} of the cases called "
+            f"{say.classes(model.curve)[1]} really are."
         )
     if explain:
         text += (
@@ -87,8 +100,8 @@ def _worked(evaluation: Evaluation, model: ModelResult, explain: bool) -> Sectio
             " likelihood ratio says how much a call multiplies the odds of being positive."
         )
     return Section(
-        Heading(say.rule(model) if point.index else f"{say.name(model)}: {say.rule(model)}", 3),
+        Heading(say.name(model), 3) if len(evaluation.models) > 1 else None,
         Paragraph(text),
-        matrix_table(point.matrix, f"Confusion matrix for {say.name(model)}.", model.curve.classes),
+        matrix_table(point.matrix, f"Confusion matrix at {say.rule(model)}.", model.curve.classes),
         replace(table, rows=[*table.rows, *extras]),
     )

@@ -1,0 +1,176 @@
+"""What a report holds, in each format."""
+
+import csv
+import json
+import re
+import shutil
+import subprocess
+import sys
+
+import nbformat
+import numpy as np
+import pandas as pd
+import pytest
+from bs4 import BeautifulSoup
+from PIL import Image
+from pypdf import PdfReader
+
+import rocteach
+from rocteach.resources import EXAMPLES, NOTEBOOKS
+
+
+def soup(report):
+    return BeautifulSoup(report.html.read_text(encoding="utf-8"), "html.parser")
+
+
+def pdf_text(report):
+    return "\n".join(page.extract_text() for page in PdfReader(report.pdf).pages)
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_each_example_is_one_run_in_four_formats(examples, name):
+    report = examples[name]
+    results = rocteach.evaluate(rocteach.dataset(name), **EXAMPLES[name][1])
+    assert json.loads(report.json.read_text()) == results.to_dict()
+    nbformat.validate(nbformat.read(report.notebook, as_version=4))
+    page, paper = soup(report), pdf_text(report)
+    for model in results.models:
+        assert f"{model.auc.value:.3f}" in page.main.get_text()
+        assert f"{model.auc.value:.3f}" in paper
+    for text in (page.main.get_text(), paper):
+        assert results.data.sha256 in text
+        assert all(f"C.{number}" in text for number in range(2, 8))
+        assert not re.search(r"import rocteach|In \[|\\dfrac|\bnan\b", text)
+    assert report.html.stat().st_size < 600_000
+    assert not page.select("[src], link[href]:not([href^='data:'])")
+    ids = [tag["id"] for tag in page.select("[id]")]
+    assert len(ids) == len(set(ids))
+    for word in ("Figure", "Table"):
+        numbers = [int(n) for n in re.findall(rf"{word} (\d+)\.", page.main.get_text())]
+        assert numbers == list(range(1, len(numbers) + 1)) != []
+    assert not any(page.images for page in PdfReader(report.pdf).pages)  # all figures are vectors
+
+
+def test_the_equations_are_worked_with_the_datasets_own_counts(examples):
+    formulas = [math.get_text() for math in soup(examples["hanley_mcneil_ratings"]).select("math")]
+    assert "aa+c=4444+13" in formulas  # C.7, as numerator then denominator
+    assert "aa+b=4444+7" in formulas  # C.3
+
+
+def test_the_first_page_names_both_sites_in_trouble(examples):
+    first = " ".join(PdfReader(examples["simulated_sites"].pdf).pages[0].extract_text().split())
+    assert "model_a ranks cases better than every other model" in first
+    assert 'model_a does worse where "site" is "rural"' in first
+    assert 'misses the target of 95% specificity where "site" is "coastal"' in first
+
+
+def test_the_index_links_to_every_report(examples):
+    folder = examples["iris_scores"].html.parent
+    index = BeautifulSoup((folder / "index.html").read_text(encoding="utf-8"), "html.parser")
+    links = {folder / link["href"] for link in index.select("a")}
+    assert links == {path for r in examples.values() for path in (r.html, r.pdf, r.json)}
+
+
+AWKWARD = [
+    "<script>x()</script>",
+    "$x$",
+    '#let a="{a}"',
+    "a*b*c",
+    "=1+1",
+    "_../x\\",
+    "模型",
+    "w" * 300,
+]
+
+
+@pytest.mark.parametrize("multiclass", [False, True])
+def test_users_text_stays_text_and_nothing_else_leaks(tmp_path, multiclass):
+    rng = np.random.default_rng(0)
+    names = AWKWARD[:4] if multiclass else ["</text>no", "<b>yes"]
+    table = pd.DataFrame(
+        {"secret_id": [f"PATIENT-{i}" for i in range(400)], "note": "CONFIDENTIAL"}
+    )
+    table["<i>truth"], table["$site$"] = rng.choice(names, 400), rng.choice(AWKWARD, 400)
+    columns = names if multiclass else AWKWARD
+    table[columns] = rng.dirichlet(np.ones(len(columns) + (not multiclass)), 400)[:, : len(columns)]
+    path = tmp_path / "in {a}" / "$x$ {a} [1] #.csv"
+    path.parent.mkdir()
+    table.to_csv(path, index=False)
+    options = {} if multiclass else {"positive": names[1], "score": AWKWARD}
+    [report] = rocteach.report(
+        path,
+        tmp_path / "out {0}",
+        True,
+        title="<u>$t$",
+        figures=True,
+        label="<i>truth",
+        by="$site$",
+        **options,
+    )
+    page, paper = soup(report), pdf_text(report)
+    for name in [*AWKWARD[:6], "<u>$t$", "<i>truth", path.name]:
+        assert name in page.main.get_text()
+        assert name in paper
+    assert not page.select("u, i")
+    assert all("x()" not in script.get_text() for script in page.select("script"))
+    for text in (str(page), paper, report.json.read_text(), report.notebook.read_text("utf-8")):
+        assert not re.search(f"PATIENT|CONFIDENTIAL|{re.escape(str(tmp_path))}", text)
+    points = report.html.with_suffix(".figures") / "points.csv"
+    cells = {cell for row in csv.reader(points.read_text("utf-8").splitlines()) for cell in row}
+    assert not any(cell.startswith("=") for cell in cells)
+
+
+def test_figures_are_saved_for_a_paper(scores_file, tmp_path):
+    rocteach.report(scores_file, tmp_path, figures=True)
+    folder = tmp_path / "scores.report.figures"
+    assert {path.suffix for path in folder.glob("roc.*")} == {".svg", ".pdf", ".png"}
+    with Image.open(folder / "roc.png") as image:
+        assert (round(image.info["dpi"][0]), image.width) == (300, 1230)
+    points = pd.read_csv(folder / "points.csv")
+    assert points.fpr.tolist() == [0, 0, 0.5, 0.5, 1]
+    assert points.threshold.tolist()[1:] == [0.9, 0.65, 0.6, 0.2]
+
+
+def test_a_team_can_restyle_and_extend_it(scores_file, tmp_path):
+    (tmp_path / "style").mkdir()
+    (tmp_path / "style" / "custom.css").write_text("h1 { color: teal; }")
+    notebook = nbformat.read(NOTEBOOKS / "report.ipynb", as_version=4)
+    notebook.cells.append(nbformat.v4.new_markdown_cell("## Sign-off\nChecked at $t_0$."))
+    nbformat.write(notebook, tmp_path / "ours.ipynb")
+    [report] = rocteach.report(
+        scores_file, tmp_path, True, template=tmp_path / "style", notebook=tmp_path / "ours.ipynb"
+    )
+    assert "color: teal" in soup(report).style.get_text()
+    assert soup(report).select("h2")[-1].get_text() == "Sign-off"
+    assert "Sign-off" in pdf_text(report)
+
+
+def test_a_report_on_data_in_memory_reruns_after_a_move(tmp_path, capsys):
+    table = {"id": ["P1", "P2", "P3", "P4"], "label": [0, 1, 0, 1], "score": [0.2, 0.6, 0.65, 0.9]}
+    rocteach.report(table | {"score": [0.1, 0.6, 0.5, 0.9]}, tmp_path / "out")
+    rocteach.report(table, tmp_path / "out")
+    [saved] = (tmp_path / "out").glob("*.parquet")
+    assert saved.name in capsys.readouterr().err
+    assert b"P1" not in saved.read_bytes()
+    moved = shutil.move(tmp_path / "out", tmp_path / "elsewhere")
+    stock = [sys.executable, "-m", "papermill", "data.report.ipynb", "again.ipynb"]
+    subprocess.run(stock, cwd=moved, check=True, capture_output=True)
+    assert "Az (AUC) of 0.750" in (tmp_path / "elsewhere" / "again.ipynb").read_text("utf-8")
+
+
+def test_thirty_models_make_a_readable_page(tmp_path):
+    rng = np.random.default_rng(1)
+    label = rng.integers(2, size=3000)
+    models = {
+        f"model_{i}": 1 / (1 + np.exp(-label * i / 15 - rng.normal(size=3000))) for i in range(30)
+    }
+    [report] = rocteach.report({"label": label, **models}, tmp_path, pdf=True)
+    assert len(report.results["comparisons"]) == 435
+    assert max(len(table.select("tbody tr")) for table in soup(report).select("table")) == 30
+    assert report.html.stat().st_size < 600_000
+    assert len(PdfReader(report.pdf).pages) <= 12
+
+
+def test_a_script_with_no_font_is_reported(scores_file, tmp_path, capsys):
+    rocteach.report(scores_file, tmp_path, pdf=True, title="Unassigned \U000e0fff")
+    assert "No installed font" in capsys.readouterr().err

@@ -1,0 +1,99 @@
+import json
+import subprocess
+import sys
+from dataclasses import fields
+
+import pytest
+
+import rocteach
+from rocteach.cli import run
+from rocteach.options import Options, flag
+
+HANLEY = str(rocteach.dataset("hanley_mcneil_ratings"))
+
+
+def test_summary_prints_the_answer_and_the_equations(capsys):
+    assert run(["summary", HANLEY]) == 0
+    out, err = capsys.readouterr()
+    assert "0.893" in out
+    assert "At rating ≥ 4: a = 44, b = 7, c = 13, d = 45" in out
+    assert "C.7 Precision" in out
+    assert err == ""
+
+
+def test_summary_json_is_the_python_result(capsys):
+    assert run(["summary", "--min-specificity", "0.9", HANLEY, "--json"]) == 0
+    expected = rocteach.evaluate(HANLEY, min_specificity=0.9).to_dict()
+    assert json.loads(capsys.readouterr().out) == expected
+    assert expected["models"][0]["auc"]["value"] == 2642 / 2958
+
+
+@pytest.mark.parametrize(("least", "status"), [("0.8", 0), ("0.85", 3)])
+def test_require_auc_looks_at_the_interval_not_the_value(capsys, least, status):
+    assert run(["summary", HANLEY, "--require-auc", least]) == status
+    assert ("required" in capsys.readouterr().err) == bool(status)
+
+
+def test_an_unmet_requirement_still_writes_the_report(tmp_path):
+    assert run(["report", HANLEY, "-o", str(tmp_path), "--require-auc", "0.85"]) == 3
+    page = (tmp_path / "hanley_mcneil_ratings.report.html").read_text(encoding="utf-8")
+    assert "Requirement not met" in page
+
+
+@pytest.mark.parametrize("threshold", ["-1e-3", "-inf", "-2"])
+def test_a_negative_threshold_is_a_number_not_an_option(capsys, threshold):
+    assert run(["summary", HANLEY, "--json", "--threshold", threshold]) == 0
+    assert json.loads(capsys.readouterr().out)["models"][0]["operating_point"]["fp"] == 58
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["reprot"], 'Did you mean "report"?'),
+        (["summary", HANLEY, "--lable", "x"], 'Did you mean "--label"?'),
+        (["summary", HANLEY, "--score", "ratin"], 'Did you mean "rating"?'),
+        (["summary", HANLEY, "--confidence", "95"], "write 95% as 0.95"),
+        (["summary", HANLEY, "--threshold", "3", "--cost-ratio", "2"], "Give only one"),
+        (["summary", HANLEY, HANLEY], "one argument too many"),
+        (["summary"], "required: DATA"),
+        (["report", "absent.csv"], "absent.csv: there is no such file"),
+        (["report", HANLEY, "--jobs", "0"], "1 or more"),
+        (["report", HANLEY, "--template", "absent"], "absent is not a folder"),
+        (["report", HANLEY, "-o", HANLEY], "as a folder"),
+        (["lesson", "-p", "seed=1"], "needs a lesson's name"),
+    ],
+)
+def test_bad_usage_gets_one_line_and_status_2(capsys, tmp_path, monkeypatch, words, message):
+    monkeypatch.chdir(tmp_path)
+    assert run(words) == 2
+    out, err = capsys.readouterr()
+    assert message in err
+    assert (out, err.count("\n"), list(tmp_path.iterdir())) == ("", 1, [])
+
+
+@pytest.mark.parametrize("name", ["report", "summary"])
+def test_help_lists_every_option_and_has_examples(capsys, name):
+    with pytest.raises(SystemExit):
+        run([name, "--help"])
+    text = capsys.readouterr().out
+    assert [option.name for option in fields(Options) if flag(option.name) not in text] == []
+    assert "examples:" in text
+
+
+def test_version(command):
+    assert command("--version").stdout == f"rocteach {rocteach.__version__}\n"
+
+
+def test_standard_input_reaches_a_report(command, scores_file, tmp_path):
+    done = command("report", "-", input=scores_file.read_text(), cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    saved = json.loads((tmp_path / "reports" / "data.report.json").read_text())
+    assert saved["models"][0]["auc"]["value"] == 0.75
+
+
+def test_the_core_loads_numpy_only():
+    code = (
+        "import sys, rocteach; rocteach.roc([0, 1, 0, 1], [1, 2, 3, 4]).interval();"
+        "print([m for m in ('matplotlib', 'polars', 'scipy', 'jinja2') if m in sys.modules])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

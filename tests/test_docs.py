@@ -1,0 +1,65 @@
+"""The examples in the README and the docs run, and their links lead somewhere."""
+
+import doctest
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from rocteach.cli import run
+
+ROOT = Path(__file__).parent.parent
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "datasets" / "README.md"])
+
+
+def examples(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def commands(page):
+    lines = "".join(examples(page, "sh")).splitlines()
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("rocteach ")]
+
+
+@pytest.fixture
+def checkout(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "datasets", tmp_path / "datasets")
+    shutil.copy(ROOT / "datasets" / "simulated_c1_c2.csv", tmp_path / "scores.csv")
+    monkeypatch.chdir(tmp_path)
+
+
+def pages_with(*languages):
+    found = [page for page in PAGES if any(examples(page, language) for language in languages)]
+    return pytest.mark.parametrize("page", found, ids=lambda page: page.name)
+
+
+@pages_with("python", "pycon")
+def test_python_examples_run(checkout, page):
+    names = {}
+    for code in examples(page, "python"):
+        exec(code, names)
+    session = doctest.DocTestParser().get_doctest(
+        "".join(examples(page, "pycon")), names, page.name, None, 0
+    )
+    assert doctest.DocTestRunner().run(session).failed == 0
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if commands(page)], ids=lambda page: page.name
+)
+def test_commands_run(checkout, page):
+    for words in commands(page):
+        if words[0] != "study":  # it serves JupyterLab until stopped, and has tests of its own
+            assert run(words) == 0, words
+
+
+def test_links_lead_to_files():
+    links = [
+        page.parent / target
+        for page in PAGES
+        for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
+    ]
+    assert len(links) > 10
+    assert [link for link in links if not link.exists()] == []
