@@ -69,10 +69,7 @@ def _below_chance(model: ModelResult) -> str:
     if model.auc.value >= 0.5:
         return ""
     if not model.auc.high < 0.5:
-        return (
-            f"Az is {say.area(model.auc)}, below the 0.5 of guessing, though that may be noise. "
-            "The score was not flipped."
-        )
+        return "Az is below the 0.5 of guessing, though that may be noise. No score was flipped."
     lower = bool(model.curve and model.curve.lower)
     return (
         f"Az is {say.area(model.auc)}, below the 0.5 of guessing, so the score points the wrong"

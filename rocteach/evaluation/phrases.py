@@ -53,7 +53,7 @@ def level(evaluation: Evaluation) -> str:
 
 
 def name(model: ModelResult | str) -> str:
-    return shorten(model if isinstance(model, str) else model.name)
+    return shorten(model if isinstance(model, str) else model.name, 80)
 
 
 def rule(model: ModelResult, width: int = 60) -> str:

@@ -33,6 +33,7 @@ def begin(shell: Any, folder: str, modules: str | None) -> None:
 
 def main() -> None:
     gc.disable()  # imports make no garbage, and looking for some takes a tenth of their time
+    sys.modules["debugpy"] = None  # type: ignore[assignment]  # nobody debugs this kernel
     import matplotlib.backends.backend_svg
     import matplotlib.figure  # noqa: F401
     from ipykernel.kernelapp import IPKernelApp
@@ -40,6 +41,7 @@ def main() -> None:
     app = IPKernelApp.instance()
     app.initialize(sys.argv[1:])
     gc.freeze()
+    gc.set_threshold(50_000)
     gc.enable()
     app.start()
 

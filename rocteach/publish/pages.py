@@ -1,6 +1,7 @@
 """An executed notebook as an HTML page or a PDF, through nbconvert and our templates."""
 
 import threading
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from rocteach.errors import InputError
 from rocteach.publish import markdown, typst_text
 from rocteach.publish.outline import Page, blocks
 from rocteach.resources import SIGNATURE, TEMPLATES
-from rocteach.views.markup import configure, data_uri
+from rocteach.views.markup import configure, data_uri, mathml
 from rocteach.wording import decimal, plural, shorten
 
 _FILTERS = {
@@ -66,6 +67,16 @@ def _export(template: str, notebook: NotebookNode, page: Page) -> str:
         if page.templates is None:
             raise
         raise InputError(f"A template in {page.templates.name} is wrong: {error}.") from None
+
+
+def prepare(own: Path | None, pdf: bool) -> None:
+    """Compile the templates now, while a kernel is still starting and there is time to spare."""
+    mathml("x")
+    with _ONE_AT_A_TIME, suppress(TemplateError):  # rendering will report it
+        for kind in ("html", "typ")[: 1 + pdf]:
+            environment = _exporter(f"page.{kind}.j2", own).environment
+            for name in (f"page.{kind}", f"blocks.{kind}", f"explorer.{kind}", "explorer.svg"):
+                environment.get_template(f"{name}.j2")
 
 
 def to_html(notebook: NotebookNode, page: Page) -> bytes:

@@ -73,6 +73,7 @@ class ReportJob:
 
         source = self.source
         notes: list[str] = []
+        pages.prepare(self.template, self.pdf)
         run = self._run(kernel)
         attached = outline.attachments(run)
         if "results.json" not in attached:

@@ -48,7 +48,8 @@ def explorer(
     tallest = max(bins.positives.max(), bins.negatives.max())
     along = curve.tp[chosen] / curve.positives + curve.fp[chosen] / curve.negatives
     at = chosen.index(start)
-    strict, lenient = along.searchsorted([along[at] * 0.55, along[at] * 0.5 + 1]).tolist()
+    aims = along[at] * 0.55, along[at] * 0.6 + 0.8
+    strict, lenient = (int(np.abs(along - aim).argmin()) for aim in aims)
     printed = {min(strict, max(at - 1, 0)), at, min(max(lenient, at + 1), len(chosen) - 1)}
     spare = [i for i in (at + 2, at - 2) if 0 <= i < len(chosen)]
     return Explorer(

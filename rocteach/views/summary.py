@@ -24,7 +24,7 @@ MOST_ROWS = 40  # a longer table shows the rows that matter most; the JSON has t
 
 
 def _name(text: str) -> str:
-    return shorten(text, 32)
+    return shorten(text, 120)  # names may differ only in the middle, so a table keeps them whole
 
 
 def _table(columns: Mapping[str, Sequence[str] | None], caption: str, align: str = "") -> Table:
@@ -116,7 +116,7 @@ def thresholds_table(evaluation: Evaluation, caption: str = "") -> Table:
     models = evaluation.ranked
     points = [model.operating_point for model in models if model.operating_point]
     columns: dict[str, Sequence[str] | None] = {
-        "Positive if": [say.rule(model, 32) for model in models]
+        "Positive if": [say.rule(model, 120) for model in models]
     }
     for kind, title in say.RATE_NAMES.items():
         places = places_for(min(m.area.m if kind == "tpr" else m.area.n for m in models))

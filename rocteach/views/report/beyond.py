@@ -42,7 +42,9 @@ def beyond_ranking(evaluation: Evaluation) -> Section:
         _probabilities(
             evaluation, [line for line in lines if probabilities.is_probability(line[1])]
         ),
-        summary.ranking_table(evaluation, "Measures that depend on more than the ranking."),
+        summary.ranking_table(evaluation, "Measures that depend on more than the ranking.")
+        if evaluation.comparisons
+        else None,
     )
 
 

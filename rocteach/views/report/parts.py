@@ -184,7 +184,7 @@ def folds(evaluation: Evaluation) -> Section:
     if not best.fold_spread:
         return Section()
     reading = summary.fold_sentence(best) + (
-        " The rest of this report uses the pooled area. It is the lower of the two when folds'"
+        " The rest of this report uses the pooled area. It can fall below the mean when folds'"
         " scores are on different scales. Folds share training cases, so their spread is no"
         " confidence interval."
     )
