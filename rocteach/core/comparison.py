@@ -115,9 +115,25 @@ def _recovered_limits(a: Area, b: Area, se: float, confidence: float) -> tuple[f
     )
 
 
-def holm(pairs: Sequence[Pair]) -> tuple[Pair, ...]:
-    """The pairs with Holm's (1979) adjustment: the k-th smallest of n p-values times n − k + 1."""
-    tested = sorted((pair.p, i) for i, pair in enumerate(pairs) if not math.isnan(pair.p))
+def holm_degrees(areas: Sequence[Area]) -> float:
+    """The degrees of freedom for `holm`: finite for five or more models on a class under 100.
+
+    Many pairs push the test far into its tail, where a small class makes the normal too thin.
+    """
+    smallest = min(min(area.m, area.n) for area in areas)
+    return max(smallest - 1, 1) if len(areas) >= 5 and smallest < 100 else math.inf
+
+
+def holm(pairs: Sequence[Pair], degrees: float = math.inf) -> tuple[Pair, ...]:
+    """The pairs with Holm's (1979) adjustment: the k-th smallest of n p-values times n − k + 1.
+
+    With finite `degrees`, each p-value is first raised to that of Student's t.
+    """
+    tested = sorted(
+        (pair.p if math.isinf(degrees) else max(pair.p, two_sided_p(pair.z, degrees)), i)
+        for i, pair in enumerate(pairs)
+        if not math.isnan(pair.p)
+    )
     adjusted, highest = list(pairs), 0.0
     for rank, (p, i) in enumerate(tested):
         highest = max(highest, min(p * (len(tested) - rank), 1.0))
@@ -163,10 +179,12 @@ def real_crossing(a: Rival, b: Rival, z: float) -> Crossing | None:
     fpr = (at + 1) / len(shape.GRID)
     on_left = shape.partial_influence(a.curve, fpr) - shape.partial_influence(b.curve, fpr)
     on_right = a.contender.influence - b.contender.influence - on_left
-    if abs(left[at]) > z * standard_error(on_left) and abs(right[at]) > z * standard_error(
-        on_right
-    ):
-        return Crossing(fpr, *((a.name, b.name) if left[at] > 0 else (b.name, a.name)))
+    # The strips only find the place. Their error would outweigh a large sample's noise.
+    lead = shape.partial_area(a.curve, fpr).raw - shape.partial_area(b.curve, fpr).raw
+    rest = a.curve.auc - b.curve.auc - lead
+    clear = abs(lead) > z * standard_error(on_left) and abs(rest) > z * standard_error(on_right)
+    if clear and lead * rest < 0:
+        return Crossing(fpr, *((a.name, b.name) if lead > 0 else (b.name, a.name)))
     return None
 
 
@@ -206,4 +224,5 @@ def compare(
         paired_test(a, b, present.plain, confidence, method)
         for (_, a), (_, b) in combinations(entries, 2)
     ]
-    return Comparison({c.name: curve for curve, c in entries}, holm(pairs), confidence, method)
+    adjusted = holm(pairs, holm_degrees([entry.area for _, entry in entries]))
+    return Comparison({c.name: curve for curve, c in entries}, adjusted, confidence, method)

@@ -45,10 +45,14 @@ class Sample:
         return self.weights is None and self.clusters is None
 
     @cached_property
+    def clustered(self) -> bool:
+        """Whether any two cases share a cluster."""
+        return self.clusters is not None and bool(np.bincount(self.clusters, self.counts).max() > 1)
+
+    @cached_property
     def plain(self) -> bool:
         """Whether it is independent in effect: no cluster is shared, and any weights are equal."""
-        shared = self.clusters is not None and np.bincount(self.clusters).max() > 1
-        return not (shared or (self.weights is not None and np.ptp(self.weights) > 0))
+        return not (self.clustered or (self.weights is not None and np.ptp(self.weights) > 0))
 
     @cached_property
     def mass(self) -> np.ndarray | None:

@@ -11,12 +11,17 @@ from rocteach.core.sample import dot
 from rocteach.errors import InputError
 
 
+def _last_point(curve: Curve, across: np.ndarray) -> np.ndarray:
+    """The last point with at most this many false positives."""
+    keys = across * (1 + 1e-13)  # 0.29 × 100 falls just short of 29
+    # Searching with the counts' own type spares a converted copy of them.
+    return curve.fp.searchsorted(keys.astype(curve.fp.dtype), "right") - 1
+
+
 def tpr_at(curve: Curve, fpr: ArrayLike) -> np.ndarray:
     """The curve's height at each false positive rate: the top of a riser, or along a slope."""
     across = np.clip(fpr, 0, 1) * float(curve.negatives)
-    # Searching with the counts' own type spares a converted copy of them.
-    keys = np.floor(across + 1e-9).astype(curve.fp.dtype) if curve.fp.dtype.kind == "i" else across
-    left = curve.fp.searchsorted(keys, "right") - 1
+    left = _last_point(curve, across)
     right = np.minimum(left + 1, len(curve.scores))
     width = curve.fp[right] - curve.fp[left]
     along = np.maximum(across - curve.fp[left], 0) / np.where(width > 0, width, 1)
@@ -36,7 +41,7 @@ def partial_area(curve: Curve, max_fpr: float) -> PartialArea:
     """The area from FPR 0 to `max_fpr`, for when more false alarms than that are of no use."""
     if not 0 < max_fpr <= 1:
         raise InputError(f"max_fpr is {max_fpr}. It must be above 0 and at most 1.")
-    points = np.count_nonzero(curve.fp <= max_fpr * curve.negatives)
+    points = _last_point(curve, np.array(max_fpr * float(curve.negatives))) + 1
     x = np.append(curve.fp[:points] / curve.negatives, max_fpr)
     y = np.append(curve.tp[:points] / curve.positives, tpr_at(curve, max_fpr))
     raw, chance = dot(np.diff(x), y[1:] + y[:-1]) / 2, max_fpr**2 / 2
@@ -45,12 +50,21 @@ def partial_area(curve: Curve, max_fpr: float) -> PartialArea:
 
 def partial_influence(curve: Curve, max_fpr: float) -> np.ndarray:
     """Each unit's influence on the raw partial area: its placement left of max_fpr."""
-    beats, beaten_by = curve.placements(curve.tp, curve.fp)
-    up = np.maximum(beats - (1 - max_fpr), 0)
-    across = np.minimum(beaten_by, tpr_at(curve, max_fpr))
+    up = _mean_shortfall(curve.fpr, max_fpr)
+    across = -_mean_shortfall(curve.tpr, float(tpr_at(curve, max_fpr)))
     up -= dot(up, np.diff(curve.tp)) / curve.positives
     across -= dot(across, np.diff(curve.fp)) / curve.negatives
     return curve.influence(up, across)
+
+
+def _mean_shortfall(rates: np.ndarray, limit: float) -> np.ndarray:
+    """How far each step lies below a limit on average. A tied step can straddle the limit."""
+    gap = np.maximum(limit - rates, 0)
+    mean: np.ndarray = (gap[:-1] + gap[1:]) / 2
+    step = np.count_nonzero(gap) - 1
+    if 0 <= step < len(mean):
+        mean[step] *= gap[step] / (rates[step + 1] - rates[step])
+    return mean
 
 
 GRID = (np.arange(1000) + 0.5) / 1000  # the middles of 1,000 strips of false positive rate

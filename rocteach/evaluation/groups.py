@@ -49,8 +49,12 @@ def _z(a: Area, b: Area) -> float:
     """The gap in standard errors on the logit scale, where areas near 1 are not overconfident."""
     tests = []
     if all(0 < area.value < 1 and area.se for area in (a, b)):
-        errors = (area.se / (area.value * (1 - area.value)) for area in (a, b))
-        tests.append((logit(a.value) - logit(b.value)) / math.hypot(*errors))
+        one, other = ((area.se / (area.value * (1 - area.value))) ** 2 for area in (a, b))
+        t = (logit(a.value) - logit(b.value)) / math.sqrt(one + other)
+        part = one / (one + other)
+        degrees = 1 / (part**2 / (min(a.m, a.n) - 1) + (1 - part) ** 2 / (min(b.m, b.n) - 1))
+        # Nearly the z with the same tail as Welch's t, which spares loading scipy.
+        tests.append(math.copysign(math.sqrt((degrees - 0.5) * math.log1p(t * t / degrees)), t))
     if a.fragile or b.fragile:
         # Their own errors cannot be trusted, so the gap must also be large for one shared area.
         weights = [area.m * area.n / (area.m + area.n) for area in (a, b)]

@@ -120,9 +120,8 @@ def _groups(
             point = measured(calls, options, (pooled.rule, pooled.threshold, pooled.description))
             group = replace(group, operating_point=point)
             if options.target:
-                rate, least = options.target
-                cautious = calls.rate(rate, 1 - alpha / len(cases.by.levels))
-                group = replace(group, target_missed=cautious.high < least)
+                missed = calls.falls_short(*options.target, 1 - alpha / len(cases.by.levels))
+                group = replace(group, target_missed=missed)
         groups.append(group)
     apart = differing([group.area for group in groups], alpha)
     return tuple(replace(group, differs=i in apart) for i, group in enumerate(groups))

@@ -11,7 +11,7 @@ from rocteach.core import thresholds
 from rocteach.core.comparison import critical_t
 from rocteach.core.confusion import FRACTIONS, Confusion, share
 from rocteach.core.curve import Curve
-from rocteach.core.intervals import Estimate, critical_z, rate_ratio, wilson
+from rocteach.core.intervals import Estimate, critical_z, rate_ratio, ratio, wilson
 from rocteach.core.sample import Sample, standard_error, tally
 from rocteach.evaluation.results import AtPrevalence, OperatingPoint
 from rocteach.evaluation.rules import rule_text
@@ -60,14 +60,31 @@ class Calls:
 
     def rate(self, name: str, confidence: float) -> Estimate:
         """A rate with Wilson's interval, at its effective size when rows are not independent."""
+        return wilson(getattr(self.matrix, name), self._size(name, confidence), confidence)
+
+    def falls_short(self, name: str, least: float, confidence: float) -> bool:
+        """Whether a rate lies below its target by more than noise.
+
+        Far into its tail, Wilson's interval takes two errors in 30 as proof against 99%. So the
+        likelihood ratio, with half a case given to the target, must agree.
+        """
+        rate, size = getattr(self.matrix, name), self._size(name, confidence)
+        if not wilson(rate, size, confidence).high < least:
+            return False
+        if least == 1:
+            return True  # one error disproves perfection
+        kind = min(rate + 0.5 / size, least)
+        surprise = kind * math.log(kind / least) + (1 - kind) * math.log((1 - kind) / (1 - least))
+        return 2 * size * surprise > critical_z(confidence) ** 2
+
+    def _size(self, name: str, confidence: float) -> float:
         counted, among = FRACTIONS[name]
-        rate = getattr(self.matrix, name)
-        size = total = sum(getattr(self.matrix, cell) for cell in among)
-        if not self.sample.independent and total:
-            members = np.isin(_CELLS, among)
-            pull = members * (np.isin(_CELLS, counted) - rate) / total
-            size = self._effective_size(rate, members[self.cell], pull[self.cell], confidence)
-        return wilson(rate, size, confidence)
+        total: float = sum(getattr(self.matrix, cell) for cell in among)
+        if self.sample.independent or not total:
+            return total
+        rate, members = getattr(self.matrix, name), np.isin(_CELLS, among)
+        pull = members * (np.isin(_CELLS, counted) - rate) / total
+        return self._effective_size(rate, members[self.cell], pull[self.cell], confidence)
 
     def _effective_size(
         self, rate: float, members: np.ndarray, pull: np.ndarray, confidence: float
@@ -79,9 +96,9 @@ class Calls:
         if variance < 1e-24 or units < 2:
             return units
         size = min(rate * (1 - rate) / variance, cases)
-        if units < cases:  # a variance from few clusters is itself uncertain
+        if units < cases * (1 - 1e-9):  # a variance from few clusters is itself uncertain
             size *= (critical_z(confidence) / critical_t(confidence, units - 1)) ** 2
-        return max(size, min(units, cases) / 2)
+        return max(size, 1.0)
 
 
 def measured(calls: Calls, options: Options, chosen: tuple[str, float, str]) -> OperatingPoint:
@@ -89,11 +106,11 @@ def measured(calls: Calls, options: Options, chosen: tuple[str, float, str]) -> 
     m, level = calls.matrix, options.confidence
     positives, negatives = m.tp + m.fn, m.fp + m.tn
     ratios = [
-        rate_ratio(m.tp, positives, m.fp, negatives, level),
-        rate_ratio(m.fn, positives, m.tn, negatives, level),
+        rate_ratio(a, positives, c, negatives, level)
+        if calls.sample.independent
+        else Estimate(ratio(share(a, positives), share(c, negatives)))
+        for a, c in ((m.tp, m.fp), (m.fn, m.tn))
     ]
-    if not calls.sample.independent:
-        ratios = [Estimate(ratio.value) for ratio in ratios]
     rule, threshold, description = chosen
     rates: dict[str, Any] = {name: calls.rate(name, level) for name in FRACTIONS}
     return OperatingPoint(
@@ -113,11 +130,11 @@ def _at_prevalence(p: float | None, positive: Estimate, negative: Estimate) -> A
     if p is None:
         return None
 
-    def after(ratio: float) -> float:
-        return 1.0 if math.isinf(ratio) else share(p * ratio, p * ratio + 1 - p)
+    def after(factor: float) -> float:
+        return 1.0 if math.isinf(factor) else share(p * factor, p * factor + 1 - p)
 
     precision = Estimate(*map(after, (positive.value, positive.low, positive.high)))
-    npv = Estimate(*(1 - after(ratio) for ratio in (negative.value, negative.high, negative.low)))
+    npv = Estimate(*(1 - after(end) for end in (negative.value, negative.high, negative.low)))
     return AtPrevalence(p, precision, npv)
 
 

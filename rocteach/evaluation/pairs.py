@@ -12,6 +12,7 @@ from rocteach.core.comparison import (
     Pair,
     Rival,
     holm,
+    holm_degrees,
     paired_test,
     real_crossing,
 )
@@ -22,8 +23,6 @@ from rocteach.evaluation.scored import Scored, rows_of, sample_of
 from rocteach.options import Options
 from rocteach.tables.cases import Cases, Model
 
-# A crossing is sought along the whole curve, which is about as lucky as trying this many places.
-_PLACES_TRIED = 5
 _ALL_PAIRS = 6  # with more models than this, only the leading one's crossings are sought
 
 
@@ -34,7 +33,8 @@ def compare_all(
     matches = list(combinations(zip(cases.models, entrants, strict=True), 2))
     everyone = len(entrants) <= _ALL_PAIRS
     sought = len(matches) if everyone else len(entrants) - 1
-    z = critical_z(1 - (1 - options.confidence) / (_PLACES_TRIED * max(sought, 1)))
+    # Both sides must pass, which more than pays for choosing where to cut the curves.
+    z = critical_z(1 - (1 - options.confidence) / max(sought, 1))
     plain = sample_of(cases).take(rows_of(cases)).plain
 
     def meet(match: tuple[tuple[Model, Entrant], ...]) -> tuple[Pair, Crossing | None]:
@@ -56,7 +56,9 @@ def compare_all(
         return pair, None
 
     met = each(meet, matches, len(cases.truth))
-    return holm([pair for pair, _ in met]), tuple(crossing for _, crossing in met if crossing)
+    areas = [e.curve.area if isinstance(e, Rival) else e.area for e in entrants]
+    pairs = holm([pair for pair, _ in met], holm_degrees(areas))
+    return pairs, tuple(crossing for _, crossing in met if crossing)
 
 
 def _entrant(name: str, scored: Scored) -> Entrant:

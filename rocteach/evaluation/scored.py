@@ -82,7 +82,8 @@ def in_fixed_order(cases: Cases) -> Cases:
     columns += [column for model in cases.models for column in (model.usable, *model.scores)]
     digest = np.zeros(len(cases.truth), np.uint64)
     for column in (column for column in columns if column is not None):
-        digest ^= column.astype(np.float64, copy=False).view(np.uint64)
+        exact = np.int64 if column.dtype.kind in "iu" else np.float64
+        digest ^= column.astype(exact, copy=False).view(np.uint64)
         digest ^= digest >> np.uint64(32)
         digest *= np.uint64(0x9E3779B97F4A7C15)
     order = digest.argsort()
