@@ -100,7 +100,12 @@ def _names(names: Sequence[str] | None, size: int) -> Sequence[str]:
 
 
 def _checked(targets: ArrayLike, outputs: ArrayLike) -> tuple[np.ndarray, list[np.ndarray]]:
-    t, y = np.atleast_2d(targets), np.atleast_2d(outputs)
+    try:
+        t, y = np.atleast_2d(targets), np.atleast_2d(outputs)
+    except ValueError:
+        raise InputError(
+            "targets or outputs has rows of differing lengths. Give each row one value a case."
+        ) from None
     t, y = (matrix.T if matrix.shape[1:] == (1,) else matrix for matrix in (t, y))
     if t.shape != y.shape or t.ndim != 2:
         raise InputError(

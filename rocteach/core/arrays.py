@@ -119,6 +119,11 @@ def sample_of(truth: np.ndarray, weights: ArrayLike | None, counts: ArrayLike | 
                 raise InputError(
                     f"Every {name} case has a weight or count of 0. A ROC curve needs both classes."
                 )
+            if not 1e-250 < (largest := sample.mass[members].max()) < 1e250:
+                raise InputError(
+                    f"weights: the largest among the {name} cases is {largest:.3g}, which is too"
+                    " extreme to add up safely. Rescale them."
+                )
     return sample
 
 

@@ -53,15 +53,15 @@ def with_specificity(curve: Curve, least: float) -> int:
 
 def convex_hull(curve: Curve) -> np.ndarray:
     """The corners of the curve's upper hull: the only points that some cost makes the cheapest."""
-    x, y = curve.fp.astype(float), curve.tp.astype(float)
+    x, y = curve.fpr, curve.tpr
     corners, spans = [0, len(x) - 1], [(0, len(x) - 1)]
     while spans:
         first, last = spans.pop()
         inside = slice(first, last)
         above = (y[inside] - y[first]) * (x[last] - x[first])
         above -= (x[inside] - x[first]) * (y[last] - y[first])
-        if above.max() > 0:
-            corner = first + int(above.argmax())
+        if (highest := above.max()) > _ROUNDING:
+            corner = first + int(np.argmax(above > highest - _ROUNDING))
             corners.append(corner)
             spans += [(first, corner), (corner, last)]
     return np.sort(corners)

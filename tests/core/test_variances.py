@@ -1,0 +1,178 @@
+"""Standard errors, intervals and paired tests against their definitions."""
+
+import math
+from itertools import permutations
+
+import numpy as np
+import pytest
+from pytest import approx
+from scipy import optimize, special, stats
+
+from rocteach import Estimate, compare, roc
+from rocteach.core.comparison import Pair, holm
+from rocteach.core.curve import curve_of
+from rocteach.core.intervals import Area, rate_ratio
+from rocteach.core.multiclass import one_vs_rest
+from rocteach.core.sample import Sample
+
+Z = stats.norm.ppf(0.975)
+
+
+def kish(weights):
+    return weights.sum() ** 2 / (weights**2).sum()
+
+
+def test_delongs_standard_error_and_paired_test(slow, tied):
+    a, b = slow.wins(tied.labels, tied.a), slow.wins(tied.labels, tied.b)
+    assert roc(tied.labels, tied.a).area.se ** 2 == approx(slow.delong_variance(a))
+    pair = compare(tied.labels, {"a": tied.a, "b": tied.b}, method="delong").pairs[0]
+    gap, se = (a - b).mean(), math.sqrt(slow.delong_variance(a - b))
+    assert vars(pair.difference) == approx(vars(Estimate(gap, gap - Z * se, gap + Z * se, se)))
+    assert (pair.z, pair.p) == approx((gap / se, 2 * stats.norm.sf(abs(gap / se))))
+
+
+def test_weighted_variance_is_the_infinitesimal_jackknifes(slow, tied):
+    y, w = tied.labels == 1, tied.weights
+    a, b = slow.wins(tied.labels, tied.a), slow.wins(tied.labels, tied.b)
+    m, n = kish(w[y]), kish(w[~y])
+
+    def error(table):
+        slopes = slow.slopes(lambda v: v[y] @ table @ v[~y] / v[y].sum() / v[~y].sum(), w)
+        return math.sqrt(np.sum(slopes**2 * np.where(y, m / (m - 1), n / (n - 1))))
+
+    found = compare(tied.labels, {"a": tied.a, "b": tied.b}, weights=w)
+    area, pair = found.curves["a"].area, found.pairs[0]
+    assert (area.se, area.m, area.n, pair.difference.se) == approx((error(a), m, n, error(a - b)))
+    assert pair.p == approx(2 * stats.t.sf(abs(pair.z), min(m, n) - 1))
+
+
+@pytest.mark.parametrize("mixed", [True, False])
+def test_clustered_variance_is_obuchowskis(slow, tied, mixed):
+    y, clusters = tied.labels == 1, np.empty(43, int)
+    clusters[y], clusters[~y] = np.arange(17) % 7, np.arange(26) % 7 + (0 if mixed else 7)
+    table, size = slow.wins(tied.labels, tied.a), clusters.max() + 1
+    up = np.bincount(clusters[y], table.mean(axis=1) - table.mean(), size)
+    across = np.bincount(clusters[~y], table.mean(axis=0) - table.mean(), size)
+    s10, s01, s11 = 7 / 6 * up @ up / 17, 7 / 6 * across @ across / 26, 7 / 6 * up @ across
+    area = curve_of(y, tied.a, Sample(clusters=clusters)).area
+    assert area.se**2 == approx(s10 / 17 + s01 / 26 + 2 * s11 / (17 * 26))
+    assert (area.m, area.n) == (7, 7)
+
+
+def test_copies_within_a_cluster_add_no_evidence(tied):
+    rows = np.arange(43).repeat(5)
+    copied = curve_of(tied.labels[rows] == 1, tied.a[rows], Sample(clusters=rows))
+    assert vars(copied.interval()) == approx(vars(roc(tied.labels, tied.a).interval()))
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_means_over_classes_and_their_variances(slow, weighted):
+    rng = np.random.default_rng(3)
+    truth = np.repeat([0, 1, 2], [6, 9, 14])
+    scores = np.round(rng.normal(size=(3, 29)) + np.eye(3)[:, truth])
+    w = rng.lognormal(0, 0.5, 29) if weighted else np.ones(29)
+
+    def area(v, k, others):
+        own, s = truth == k, scores[k]
+        table = (s[own, None] > s[others]) + 0.5 * (s[own, None] == s[others])
+        return v[own] @ table @ v[others] / v[own].sum() / v[others].sum()
+
+    def hand_till(v):
+        return np.mean([area(v, i, truth == j) for i, j in permutations(range(3), 2)])
+
+    def unbiased(members):
+        return math.sqrt(kish(w[members]) / (kish(w[members]) - 1))
+
+    found = one_vs_rest(truth, list(scores), Sample(weights=w if weighted else None), "xyz")
+    pulls = slow.slopes(hand_till, w) * np.array([unbiased(truth == k) for k in truth])
+    assert (found.hand_till.value, found.hand_till.se) == approx((hand_till(w), math.hypot(*pulls)))
+    pulls = sum(
+        slow.slopes(lambda v, k=k: area(v, k, truth != k) / 3, w)
+        * np.where(truth == k, unbiased(truth == k), unbiased(truth != k))
+        for k in range(3)
+    )
+    macro = np.mean([area(w, k, truth != k) for k in range(3)])
+    assert (found.macro.value, found.macro.se) == approx((macro, math.hypot(*pulls)))
+
+
+@pytest.mark.parametrize(
+    ("az", "se", "m", "n", "widened"),
+    [
+        (0.75, 0.03, 20, 400, False),
+        (0.75, 0.03, 19, 400, True),
+        (0.25, 0.03, 400, 19, True),
+        (0.98, 0.015, 30, 30, True),
+        (0.5, 0.0, 100, 100, True),
+    ],
+)
+def test_the_default_interval(az, se, m, n, widened):
+    def excess(t):
+        half = (m + n) / 2 - 1
+        variance = t * (1 - t) * (1 + half * (1 - t) / (2 - t) + half * t / (1 + t)) / (m * n)
+        return abs(az - t) - Z * math.sqrt(variance)
+
+    ends = list(special.expit(special.logit(az) + np.array([-Z, Z]) * se / (az * (1 - az))))
+    if widened:
+        ends += [optimize.brentq(excess, 0, az), optimize.brentq(excess, az, 1)]
+    found = Area(az, se, m, n).interval()
+    assert (found.low, found.high) == approx((min(ends), max(ends)), abs=1e-10)
+
+
+def test_perfect_separation_is_not_certainty():
+    top, bottom = (roc([0, 0, 0, 1, 1, 1], range(6), lower=lower) for lower in (False, True))
+    assert 0.3 < top.interval().low < 0.7 and top.interval().high == 1
+    assert (bottom.interval().low, bottom.interval().high) == approx((0, 1 - top.interval().low))
+    assert top.interval(method="delong").low == 1
+
+
+def test_a_difference_and_its_test_agree_and_turn_round_together():
+    rng, labels, verdicts = np.random.default_rng(0), np.repeat([0, 1], 25), set()
+    for _ in range(100):
+        a, b = rng.normal(size=(2, 50)) + np.outer([3, 1.7], labels)
+        pair, turned = (
+            compare(labels, scores).pairs[0] for scores in ({"a": a, "b": b}, {"b": b, "a": a})
+        )
+        assert (pair.p < 0.05) == (not pair.difference.low <= 0 <= pair.difference.high)
+        assert vars(pair.led_by("b").difference) == approx(vars(turned.difference))
+        verdicts.add(pair.p < 0.05)
+    assert verdicts == {True, False}
+
+
+def test_pairs_that_no_case_tells_apart():
+    scores = {"a": [1, 2, 3, 4], "b": [10, 20, 30, 40], "flat": [0, 0, 0, 0]}
+    same, untestable, _ = compare([0, 0, 1, 1], scores).pairs
+    assert (same.difference.value, same.z, same.p) == (0, 0, 1)
+    assert untestable.difference.value == 0.5 and math.isnan(untestable.p_adjusted)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_holm(seed):
+    ps = [*np.round(np.random.default_rng(seed).random(8) ** 3, 2), math.nan]
+    found = [pair.p_adjusted for pair in holm([Pair("", "", Estimate(0), 0, p, p) for p in ps])]
+    tested = ps[:-1]
+    expected = [
+        min(1, max(q * sum(r >= q for r in tested) for q in tested if q <= p)) for p in tested
+    ]
+    assert found == approx([*expected, math.nan], nan_ok=True)
+
+
+@pytest.mark.parametrize(("models", "size", "student"), [(4, 30, 0), (5, 30, 1), (5, 100, 0)])
+def test_many_models_on_a_small_class_are_adjusted_from_students_t(models, size, student):
+    labels = np.repeat([1, 0], [size, 200])
+    scores = np.random.default_rng(0).normal(size=(models, size + 200))
+    scores[0] += labels
+    pairs = compare(labels, {str(k): row for k, row in enumerate(scores)}).pairs
+    best = min(pairs, key=lambda pair: pair.p)
+    assert best.p == approx(2 * stats.norm.sf(abs(best.z)))
+    tail = 2 * stats.t.sf(abs(best.z), size - 1) if student else best.p
+    assert best.p_adjusted == approx(tail * len(pairs))
+
+
+def test_likelihood_ratios():
+    reach = math.exp(Z * math.sqrt(0.2 / 40 + 0.9 / 10))  # (1 − TPR) / a + (1 − FPR) / c
+    found = rate_ratio(40, 50, 10, 100, 0.95)
+    assert (found.value, found.low, found.high) == approx((8, 8 / reach, 8 * reach))
+    endless, zero = rate_ratio(40, 50, 0, 100, 0.95), rate_ratio(0, 50, 10, 100, 0.95)
+    assert 1 < endless.low < endless.value == endless.high == math.inf
+    assert 0 == zero.value == zero.low < zero.high
+    assert math.isnan(rate_ratio(0, 50, 0, 100, 0.95).value)

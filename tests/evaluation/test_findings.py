@@ -1,0 +1,121 @@
+"""Each finding appears when it should, alone, and no winner is named without a test."""
+
+import numpy as np
+import pytest
+from scipy.special import ndtri
+
+import rocteach
+from rocteach.core.intervals import Area
+from rocteach.evaluation.groups import differing
+
+
+def ideal(size=200, mean=1.5, sd=1.0, seed=0):
+    """Normal scores with no sampling noise in either class, in a seeded order."""
+    rng, spread = np.random.default_rng(seed), ndtri((np.arange(size) + 0.5) / size)
+    scores = np.r_[rng.permutation(spread), mean + sd * rng.permutation(spread)]
+    return {"label": np.repeat([0, 1], size), "a": scores}
+
+
+def sites(**tables):
+    parts = [table | {"site": [name] * len(table["a"])} for name, table in tables.items()]
+    return {column: np.concatenate([part[column] for part in parts]) for column in parts[0]}
+
+
+def rescored(change):
+    return ideal() | {"a": change(ideal()["a"])}
+
+
+RAISED = sites(x=ideal(), y=ideal(), z=rescored(lambda s: s + 1))
+ONE_CLASS = sites(x=ideal(), y=ideal(), z={"label": [0, 0], "a": [0.1, 0.2]})
+CASES = {
+    "sound": (ideal(), {}, []),
+    "reversed": (ideal(mean=-1), {}, ["below-chance"]),
+    "declared reversed": (ideal(mean=-1), {"lower": "a"}, []),
+    "hard": (rescored(lambda s: (s > 1) * 1), {}, ["hard-predictions"]),
+    "three levels": (rescored(lambda s: np.digitize(s, [0, 1])), {}, []),
+    "constant": (rescored(lambda s: s * 0 + 0.5), {}, ["constant-score"]),
+    "perfect": (ideal(mean=9), {}, ["perfect-separation"]),
+    "nearly perfect": (ideal(mean=5.5), {}, []),
+    "29 cases": (ideal(29), {}, ["few-cases"]),
+    "30 cases": (ideal(30), {}, []),
+    "few clusters": (ideal() | {"id": np.arange(400) // 10}, {"cluster": "id"}, ["few-cases"]),
+    "missing": (rescored(lambda s: np.r_[np.nan, s[1:]]), {}, ["rows-dropped"]),
+    "crossing": (
+        ideal(mean=1, sd=0.5) | {"b": ideal(mean=2, sd=2, seed=1)["a"]},
+        {},
+        ["curves-cross"],
+    ),
+    "dominating": (ideal(mean=1) | {"b": ideal(mean=2, seed=1)["a"]}, {}, []),
+    "weak site": (sites(x=ideal(), y=ideal(), z=ideal(60, 0.3)), {"by": "site"}, ["group-differs"]),
+    "weak but tiny": (sites(x=ideal(), y=ideal(), z=ideal(4, 0.3)), {"by": "site"}, []),
+    "perfect but tiny": (sites(x=ideal(), y=ideal(), z=ideal(4, 9)), {"by": "site"}, []),
+    "raised site": (RAISED, {"by": "site", "min_specificity": 0.9}, ["target-missed"]),
+    "raised site, no target": (RAISED, {"by": "site"}, []),
+    "alike sites": (sites(x=ideal(), y=ideal()), {"by": "site", "min_sensitivity": 0.9}, []),
+    "group of one class": (ONE_CLASS, {"by": "site"}, ["class-absent"]),
+    "fold of one class": (ONE_CLASS, {"fold": "site"}, ["class-absent"]),
+    "required": (ideal(), {"require_auc": 0.85}, ["auc-required"]),
+    "required and met": (ideal(), {"require_auc": 0.8}, []),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_codes(run, name):
+    data, options, codes = CASES[name]
+    assert [finding.code for finding in run(data, **options).findings] == codes
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("crossing", "b is better when false alarms must be rarer"),
+        ("weak site", 'does worse where "site" is "z"'),
+        ("raised site", '90% specificity where "site" is "z"'),
+        ("reversed", "becomes 0.760"),
+    ],
+)
+def test_findings_point_the_right_way(run, name, words):
+    data, options, _ = CASES[name]
+    assert words in run(data, **options).findings[0].text
+
+
+def test_the_bundled_sites_show_both_failures():
+    found = rocteach.evaluate(rocteach.dataset("simulated_sites"), by="site", min_specificity=0.95)
+    groups = found.ranked[0].groups
+    assert [group.name for group in groups if group.differs] == ["rural"]
+    assert "coastal" in [group.name for group in groups if group.target_missed]
+    assert [finding.code for finding in found.findings[:2]] == ["group-differs", "target-missed"]
+
+
+def test_one_bad_group_does_not_make_the_others_stand_out():
+    usual, bad = Area(0.85, 0.01, 900, 900), Area(0.6, 0.01, 2000, 2000)
+    assert differing([usual, None, usual, bad, usual], 0.05) == {3}
+    assert differing([usual, bad], 0.05) == {1}
+    assert differing([usual, None], 0.05) == set()
+
+
+def test_a_winner_is_named_only_when_it_beats_every_other_model(run):
+    rng, label, verdicts = np.random.default_rng(0), np.repeat([0, 1], 50), set()
+    for gap in np.linspace(0, 1.5, 25):
+        scores = rng.normal(size=(3, 100)) + np.outer([0.6, 0.6 + gap, 0.4], label)
+        found = run({"label": label, **dict(zip("abc", scores, strict=True))}, threshold=0)
+        best = found.ranked[0].name
+        won = all(p.p_adjusted < 0.05 for p in found.comparisons if best in (p.a, p.b))
+        text = " ".join(found.answer)
+        assert (f"{best} ranks cases better" in text, "do not show that " + best in text) == (
+            won,
+            not won,
+        )
+        verdicts.add(won)
+    assert verdicts == {True, False}
+
+
+def test_a_leader_that_loses_on_the_shared_rows_is_no_winner(run):
+    label = np.tile([0, 1], 500)
+    a, b = np.random.default_rng(0).normal(size=(2, 1000))
+    a += label * np.where(np.arange(1000) < 200, 0, 4)
+    b = np.where(np.arange(1000) < 200, b + label, np.nan)
+    found = run({"label": label, "a": a, "b": b})
+    (pair,) = found.comparisons
+    assert found.ranked[0].name == "a" and pair.difference.value < 0 and pair.p < 0.01
+    assert "a ranks cases better" not in " ".join(found.answer)
