@@ -148,7 +148,8 @@ class Curve(Displayable):
         pull = np.empty((len(self.scores), 2))
         pull[:, 0] = of_negatives * (small_sample_factor(n) / self.negatives)
         pull[:, 1] = of_positives * (small_sample_factor(m) / self.positives)
-        return self.rows.sample.gather(pull.take(2 * self.rows.step + self.rows.truth))
+        truth, step, sample = self.rows
+        return sample.gather(pull.take(2 * step + truth), truth)
 
     def area_influence(self) -> np.ndarray:
         """Each unit's influence on Az."""

@@ -67,7 +67,7 @@ def one_vs_rest(
     macro = math.fsum(area.value for area in defined) / len(defined)
     means = tally(truth, placements * balanced, len(classes))
     factors = np.array([small_sample_factor(area.m) if area else 0 for area in areas])
-    paired = sample.gather((placements - means[truth]) * share * factors[truth])
+    paired = sample.gather((placements - means[truth]) * share * factors[truth], truth)
 
     def mean_area(value: float, influence: np.ndarray) -> Area:
         if macro in (0, 1):  # exactly, however the sums round

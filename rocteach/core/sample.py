@@ -99,17 +99,36 @@ class Sample:
             counts = np.ones(len(weights))
         return dot(counts, weights) ** 2 / dot(counts, weights, weights)
 
-    def gather(self, pull: np.ndarray) -> np.ndarray:
+    def gather(self, pull: np.ndarray, classes: np.ndarray) -> np.ndarray:
         """Each independent unit's influence, from how far one case in each row pulls an estimate.
 
         Every variance comes through here. Influences add and subtract as their estimates do,
-        so a difference or a mean of areas needs no formula of its own.
+        so a difference or a mean of areas needs no formula of its own. `classes` marks the sets
+        of rows whose pulls are measured from their own mean.
         """
         if self.clusters is not None:
+            if self.clustered:
+                pull = pull * _leverage(self.clusters, classes.astype(np.intp), self.mass)
             return np.bincount(self.clusters, pull if self.mass is None else pull * self.mass)
         if self.weights is not None:
             pull = pull * self.weights
         return pull if self.counts is None else pull * np.sqrt(self.counts)
+
+
+def _leverage(clusters: np.ndarray, classes: np.ndarray, mass: np.ndarray | None) -> np.ndarray:
+    """How much further each row pulls when its whole cluster is left out: 1 if all are equal.
+
+    A large cluster drags its class's mean toward itself, which hides how unusual it is.
+    """
+    size = classes.max() + 1
+    cell = clusters.astype(np.intp) * size + classes
+    if size > 2:  # most clusters hold few of the classes
+        cell = np.unique(cell, return_inverse=True)[1]
+    held = np.bincount(cell, mass)[cell]
+    units = np.bincount(classes, (1 if mass is None else mass) / held)
+    share = held / np.bincount(classes, mass)[classes]
+    factor: np.ndarray = (1 - 1 / units[classes]) / np.maximum(1 - share, 1e-9)
+    return factor
 
 
 def small_sample_factor(size: float) -> float:

@@ -92,7 +92,7 @@ class Calls:
         """How many independent cases would give this rate its variance (Korn and Graubard 1998)."""
         units = self.sample.size(members)
         cases = replace(self.sample, clusters=None).size(members)
-        variance = standard_error(self.sample.gather(pull)) ** 2
+        variance = standard_error(self.sample.gather(pull, members)) ** 2
         if variance < 1e-24 or units < 2:
             return units
         size = min(rate * (1 - rate) / variance, cases)

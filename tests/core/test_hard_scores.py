@@ -14,7 +14,7 @@ from rocteach import InputError, auc, compare, evaluate, roc
 from rocteach.core.shape import partial_area
 
 CASES = {c["id"]: c for c in json.loads(Path(__file__).with_name("hard-scores.json").read_text())}
-REFUSED = {"one-class": "1", "negative-weights": "negative"}
+REFUSED = {"one-class": '"1"', "negative-weights": "-1"}
 SPECIAL = {*REFUSED, "class-absent", "delong-zero-variance", "confidence-of-predicted-class"}
 FINDINGS = {
     "constant-scores": "constant-score",

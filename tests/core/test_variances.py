@@ -47,16 +47,33 @@ def test_weighted_variance_is_the_infinitesimal_jackknifes(slow, tied):
 
 
 @pytest.mark.parametrize("mixed", [True, False])
-def test_clustered_variance_is_obuchowskis(slow, tied, mixed):
-    y, clusters = tied.labels == 1, np.empty(43, int)
-    clusters[y], clusters[~y] = np.arange(17) % 7, np.arange(26) % 7 + (0 if mixed else 7)
-    table, size = slow.wins(tied.labels, tied.a), clusters.max() + 1
-    up = np.bincount(clusters[y], table.mean(axis=1) - table.mean(), size)
-    across = np.bincount(clusters[~y], table.mean(axis=0) - table.mean(), size)
-    s10, s01, s11 = 7 / 6 * up @ up / 17, 7 / 6 * across @ across / 26, 7 / 6 * up @ across
-    area = curve_of(y, tied.a, Sample(clusters=clusters)).area
-    assert area.se**2 == approx(s10 / 17 + s01 / 26 + 2 * s11 / (17 * 26))
+def test_equal_clusters_have_obuchowskis_variance(slow, mixed):
+    labels, scores = np.repeat([1, 0], [14, 21]), np.random.default_rng(0).integers(0, 5, 35)
+    y, table = labels == 1, slow.wins(labels, scores)
+    clusters = np.arange(35) % 7 + (0 if mixed else 7 * y)
+    up = np.bincount(clusters[y], table.mean(axis=1) - table.mean(), 14)
+    across = np.bincount(clusters[~y], table.mean(axis=0) - table.mean(), 14)
+    s10, s01, s11 = 7 / 6 * up @ up / 14, 7 / 6 * across @ across / 21, 7 / 6 * up @ across
+    area = curve_of(y, scores, Sample(clusters=clusters)).area
+    assert area.se**2 == approx(s10 / 14 + s01 / 21 + 2 * s11 / (14 * 21))
     assert (area.m, area.n) == (7, 7)
+
+
+def test_uneven_clusters_have_the_jackknifes_variance(slow, tied):
+    y, clusters = tied.labels == 1, np.empty(43, int)
+    clusters[y] = np.repeat([0, 1, 2, 3, 4], [9, 4, 2, 1, 1])
+    clusters[~y] = np.repeat([5, 6, 7, 8, 9], [2, 15, 3, 5, 1])
+    area = curve_of(y, tied.a, Sample(clusters=clusters)).area
+    without = [slow.wins(y[clusters != k], tied.a[clusters != k]).mean() for k in range(10)]
+    assert area.se**2 == approx(4 / 5 * sum((value - area.value) ** 2 for value in without))
+
+
+def test_the_means_of_two_mirrored_classes_are_their_one_area(tied):
+    sample = Sample(clusters=tied.rng.geometric(0.2, 43))
+    found = one_vs_rest(2 * tied.labels, [-tied.a, tied.b, tied.a], sample, "xyz")
+    area = curve_of(tied.labels == 1, tied.a, sample).area
+    for mean in (found.macro, found.hand_till):
+        assert (mean.value, mean.se) == approx((area.value, area.se))
 
 
 def test_copies_within_a_cluster_add_no_evidence(tied):
