@@ -4,19 +4,22 @@ The alphabet, the row order and the size of the area never decide it.
 """
 
 import re
+import unicodedata
 
-# Pairs in which the second is positive only because the first is beside it.
-_CODES = [{"0", "-1"}, {"f"}, {"n"}, {"-"}], ["1", "t", "y", "+"]
+# A code is positive only beside its own partner: F is false beside T, but not beside M.
+_CODES = {"1": ("0", "-1"), "t": ("f",), "y": ("n",), "p": ("n",), "+": ("-", "−")}
 
 _POSITIVE = frozenset(
     """true yes positive pos present detected abnormal anomaly anomalous outlier malignant cancer
-    tumor tumour disease diseased sick ill infected affected case event dead died death deceased
-    relapse recurrence fraud fraudulent spam phishing malware malicious attack toxic default
-    defaulted churn churned defect defective faulty signal""".split()  # noqa: SIM905
+    cancerous tumor tumour disease diseased sick ill unhealthy infected affected pathological case
+    event dead died death deceased relapse recurrence fraud fraudulent spam phishing malware
+    malicious attack intrusion toxic default defaulted churn churned defect defective faulty signal
+    ja oui si sí sim wahr vrai verdadero positiv positif positivo""".split()  # noqa: SIM905
 )
 _NEGATIVE = frozenset(
-    """false no negative neg absent undetected normal inlier benign healthy unaffected control
-    alive none legit legitimate ham ok clean background noise""".split()  # noqa: SIM905
+    """false no negative neg absent undetected normal inlier benign healthy well unaffected control
+    alive censored none legit legitimate genuine ham ok safe clean retained background noise
+    nein nee non não falsch faux falso negativ négatif negativo""".split()  # noqa: SIM905
 )
 
 
@@ -26,11 +29,12 @@ def canonical(label: object) -> str:
     >>> canonical(" Yes "), canonical("1.000e+00"), canonical(True)
     ('yes', '1', 'true')
     """
-    text = " ".join(str(label).split()).casefold()
-    if re.fullmatch(r"[+-]?\d+", text):
-        return str(int(text))
-    if re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", text):
-        return repr(float(text) + 0.0).removesuffix(".0")
+    text = " ".join(unicodedata.normalize("NFKC", str(label)).split()).casefold()
+    number = text.replace("−", "-")
+    if whole := re.fullmatch(r"([+-]?\d{1,99})(\.0*)?", number):
+        return str(int(whole[1]))
+    if len(text) < 99 and re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d\d?)?", number):
+        return repr(float(number) + 0.0).removesuffix(".0")
     return text
 
 
@@ -46,10 +50,9 @@ def evident_positive(first: object, second: object) -> int | None:
 
 
 def _positive_beside(label: str, other: str) -> bool:
-    negatives, positives = _CODES
-    if label in positives:
-        return other in negatives[positives.index(label)]
-    negated = re.fullmatch(rf"(no|not|non)[ _-]?{re.escape(label)}", other) is not None
+    if label in _CODES:
+        return other in _CODES[label]
     if label in _NEGATIVE:
         return False
-    return negated or (label in _POSITIVE and other in _NEGATIVE)
+    denied = re.fullmatch(rf"(no|not|non)[ _.-]?{re.escape(label)}", other) is not None
+    return denied or (label in _POSITIVE and other in _NEGATIVE)

@@ -10,8 +10,15 @@ import polars as pl
 
 from rocteach.core.classes import canonical
 from rocteach.errors import InputError
-from rocteach.tables.numbers import Numbers, is_missing, is_number, parse, without_missing
-from rocteach.tables.origin import Origin
+from rocteach.tables.numbers import (
+    Numbers,
+    any_number,
+    is_missing,
+    is_number,
+    parse,
+    without_missing,
+)
+from rocteach.tables.origin import LIMITS, Origin
 from rocteach.wording import listing, plural, quote
 
 _FEW = 50  # spellings; past this a column is not worth examining as a pair of classes
@@ -48,7 +55,7 @@ class Column:
     @cached_property
     def is_numeric(self) -> bool:
         """Whether at least half of the filled cells are numbers: a stray word does not count."""
-        if self.cells.dtype == pl.String and not self.cells.str.contains(r"^\W*\d").any():
+        if self.cells.dtype == pl.String and not any_number(self.cells):
             return False
         return self.numbers.values.count() >= max(1, self.numbers.strays)
 
@@ -63,8 +70,9 @@ class Column:
     @cached_property
     def span(self) -> tuple[float, float]:
         """The least and the greatest number, or NaN when there is none."""
-        values = self.numbers.values.cast(pl.Float64)
-        return (values.nan_min(), values.nan_max()) if values.count() else (np.nan, np.nan)  # type: ignore[return-value]
+        values = self.numbers.values
+        least, greatest = np.array([values.min(), values.max()], dtype=float).tolist()
+        return least, greatest
 
     @property
     def is_probability(self) -> bool:
@@ -92,24 +100,35 @@ class Column:
         return self.origin.error(f"{place}: column {quote(self.name)} {found}, {text}")
 
     @cached_property
-    def _spellings(self) -> pl.DataFrame:
-        cells = self.cells.rename("cell").to_frame()
-        return cells.group_by("cell").len().drop_nulls().sort("cell")
-
-    @property
     def distinct(self) -> int:
         """How many different cells there are: a cheap bound on the number of levels."""
-        return self._spellings.height
+        return self.cells.n_unique() - self.cells.has_nulls()
+
+    def has_at_most(self, cells: int) -> bool:
+        """Whether there are this few different cells. The first rows often show otherwise."""
+        return self.cells.head(2 * cells + 9).n_unique() <= cells + 1 and self.distinct <= cells
+
+    @property
+    def is_unique(self) -> bool:
+        """Whether every row has a cell of its own."""
+        head = self.cells.head(1000)
+        return head.n_unique() == len(head) > 2 and self.distinct == len(self.cells)
+
+    @property
+    def is_indicator(self) -> bool:
+        """Whether it holds nothing but 0 and 1."""
+        whole = self.is_numeric and not self.is_fractional and not self.numbers.strays
+        return whole and self.span[0] >= 0 and self.span[1] <= 1
 
     @cached_property
     def few_levels(self) -> Levels | None:
         """The levels, if there are few enough to be worth finding."""
-        few = self.cells.head(4 * _FEW).n_unique() <= _FEW + 1 and self.distinct <= _FEW
-        return self.levels if few else None
+        return self.levels if self.has_at_most(_FEW) else None
 
     @cached_property
     def levels(self) -> Levels:
-        cells, counts = self._spellings
+        frame = self.cells.rename("cell").to_frame()
+        cells, counts = frame.group_by("cell").len().drop_nulls().sort("cell")
         spelled = [_spelling(text) for text in _written(cells, self.origin.decimal_comma)]
         keys = [canonical(text) for text in spelled]
         tally: dict[str, dict[str, int]] = {}
@@ -126,6 +145,11 @@ class Column:
             sizes=tuple(sum(tally[key].values()) for key in order),
             codes=codes[_positions(self.cells, cells)],
         )
+
+    def check_levels(self, things: str, advice: str) -> None:
+        """Refuse too many levels, without first finding them in a column of identifiers."""
+        few = self.has_at_most(4 * LIMITS[things])
+        self.origin.check_limit(len(self.levels.keys) if few else self.distinct, things, advice)
 
     @cached_property
     def keys(self) -> pl.Series:

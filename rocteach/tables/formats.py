@@ -15,11 +15,11 @@ import polars as pl
 
 from rocteach.tables import vocabulary
 from rocteach.tables.files import parquet_parts
-from rocteach.tables.layout import find_layout, table_of
+from rocteach.tables.layout import SAMPLE_ROWS, find_layout, table_of
 from rocteach.tables.memory import fields, read_memory, series, table_from
 from rocteach.tables.origin import Origin
+from rocteach.tables.source import Source, decode, opened
 from rocteach.tables.table import Table, block
-from rocteach.tables.text import Source, decode, opened
 from rocteach.wording import listing, quote
 
 
@@ -49,8 +49,6 @@ def _part(path: Path, folder: Path) -> pl.LazyFrame:
 def read_json(source: Source, origin: Origin) -> Table:
     """Records, JSON Lines, a dict of columns, or the shapes that pandas writes."""
     text = decode(source, origin)
-    if not text.strip():
-        raise origin.error("the file is empty.")
     try:
         try:
             data = json.loads(text)
@@ -75,7 +73,7 @@ def _from_json(data: Any, origin: Origin) -> Table:
         ):
             return _from_json(records[0], origin)
         if len(lists) == 1:
-            return _from_json(*lists.values(), origin)
+            return _from_json(next(iter(lists.values())), origin)
         if lists:
             return table_from(lists.items(), origin)
         if data and set(map(type, data.values())) == {dict}:
@@ -138,7 +136,7 @@ def _from_grid(grid: list[list[Any]], origin: Origin) -> Table:
     top = next((i for i, row in enumerate(grid) if any(map(_shown, row))), None)
     if top is None:
         return Table(origin, ())
-    head = [list(map(_shown, row)) for row in grid[top : top + 150]]
+    head = [list(map(_shown, row)) for row in grid[top : top + SAMPLE_ROWS]]
     margin = min(next((i for i, c in enumerate(row) if c), len(row)) for row in head if any(row))
     layout = find_layout([row[margin:] for row in head])
     start = top + layout.start

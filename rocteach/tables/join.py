@@ -82,22 +82,22 @@ def _keys(scores: Table, answers: Table, label: str | None) -> list[Pair]:
     shared = [(a, b) for a, b in shared if not _is_outcome(b) and not vocabulary.is_output(a.name)]
     named = [(a, b) for a, b in shared if not vocabulary.is_row_number(a.name)]
 
-    unique = [(a, b) for a, b in named if _is_unique(b)]
+    unique = [(a, b) for a, b in named if b.is_unique]
     identifiers = [(a, b) for a, b in named if vocabulary.is_identifier(a.name)]
     if found := [pair for pair in unique if pair in identifiers] or unique:
         return found[:1]
     # A patient and a visit may identify a row only together.
-    if len(named) > 1 and _key([b for _, b in named]).is_unique().all():
+    if 1 < len(named) < len(answers.columns) and _key([b for _, b in named]).is_unique().all():
         return named
     if found := identifiers or [(a, b) for a, b in named if 2 * b.distinct > answers.rows > 20]:
         return found
 
     left = [c for c in ours if _could_identify(c)]
     right = [c for c in theirs.values() if _could_identify(c) and not _is_outcome(c)]
-    # Row numbers always match each other, so they are the last resort.
+    # Rows counted in order always match each other, and so show nothing.
     candidates = sorted(
-        ((a, b) for a in left[:5] for b in right[:5]),
-        key=lambda pair: sum(_counts_rows(c) and vocabulary.is_row_number(c.name) for c in pair),
+        ((a, b) for a in left[:5] for b in right[:5] if not (_counts_rows(a) and _counts_rows(b))),
+        key=lambda pair: sum(vocabulary.is_row_number(column.name) for column in pair),
     )
     for a, b in candidates:
         if 2 * a.keys.str.to_lowercase().is_in(b.keys.str.to_lowercase().implode()).sum() > len(
@@ -108,15 +108,11 @@ def _keys(scores: Table, answers: Table, label: str | None) -> list[Pair]:
 
 
 def _is_outcome(column: Column) -> bool:
-    return vocabulary.truth_rank(column.name) > 0 and not _is_unique(column)
-
-
-def _is_unique(column: Column) -> bool:
-    return column.distinct == len(column.cells) > 2
+    return vocabulary.truth_rank(column.name) > 0 and not column.is_unique
 
 
 def _could_identify(column: Column) -> bool:
-    return is_identifier(column) or (not column.is_numeric and _is_unique(column))
+    return is_identifier(column) or (not column.is_numeric and column.is_unique)
 
 
 def _counts_rows(column: Column) -> bool:

@@ -18,6 +18,8 @@ from rocteach.wording import plural
 
 Row = list[str]
 
+SAMPLE_ROWS = 150  # enough to see past titles to the cases
+
 _TOTAL = re.compile(
     r"((grand|sub)[ -]?)?(totals?|sum|mean|average|avg|median|overall|summe|gesamt|totale?)"
     r"( ?\(.*\))?:?",
@@ -115,7 +117,7 @@ def find_layout(grid: list[Row]) -> Layout:
 def _header(rows: dict[int, Row], body: _Body) -> tuple[int | None, bool]:
     if not body.numeric:
         return next((i for i, row in rows.items() if len(row) >= body.width), min(rows)), False
-    fitness = {}
+    fitness: dict[int, tuple[int, ...]] = {}
     for place, (i, row) in enumerate(rows.items()):
         recurring = body.recurring(row)
         if body.counts_columns(row) and not fitness and not (recurring[0] and row[0] != "0"):
@@ -175,7 +177,9 @@ def table_of(
     keep = ~blank_rows(frame)
     if (headings := _headings(frame, layout.names)).any():
         keep &= ~headings
-        notes.append(f"Skipped {plural(headings.sum(), unit)} of comments or repeated headers.")
+        notes.append(
+            f"Skipped {plural(int(headings.sum()), unit)} of comments or repeated headers."
+        )
     if footer := _footer(frame, keep):
         keep = keep.scatter(footer, False)
         notes.append(f"Skipped {plural(len(footer), unit)} of totals or notes below the cases.")
@@ -208,31 +212,33 @@ def blank_rows(frame: pl.DataFrame) -> pl.Series:
 
 def _headings(frame: pl.DataFrame, names: Row) -> pl.Series:
     """Comment lines, and the headers left inside files that were put end to end."""
-    if frame.width < 2 or any(dtype != pl.String for dtype in frame.dtypes[:2]):
+    if frame.width < 2 or frame.dtypes[0] != pl.String:
         return pl.Series([False])
-    first, second = pl.nth(0), pl.nth(1)
-    comment = first.str.contains(r"^#( |$)") & (second.is_null() | first.str.contains(r"^#\D*$"))
-    repeated = pl.all_horizontal(
-        pl.nth(i).cast(pl.String).fill_null("").str.strip_chars() == name
-        for i, name in enumerate(names[:4])
-    )
-    return frame.select((comment | (repeated & any(names))).fill_null(False)).to_series()
+    first = pl.nth(0)
+    found = first.str.starts_with("#") & first.str.contains(r"^#+($| \D)")
+    if any(names) and all(cells.dtype == pl.String for cells, n in zip(frame, names[:4]) if n):  # noqa: B905
+        same = (pl.nth(i).str.strip_chars() == name for i, name in enumerate(names[:4]) if name)
+        found |= pl.all_horizontal(same)
+    return frame.select(found.fill_null(False)).to_series()
 
 
 def _footer(frame: pl.DataFrame, keep: pl.Series) -> list[int]:
-    """The last rows, while each is a total or a lone remark."""
+    """The last rows, while each starts with a word for a total or is a lone remark."""
     footer: list[int] = []
     if frame.width < 2 or pl.String not in frame.dtypes:
         return footer
     for row in keep.arg_true().tail(20).reverse():
-        cells = [(i, cell) for i, cell in enumerate(frame.row(row)) if cell not in (None, "")]
-        words = [(i, c) for i, c in cells if isinstance(c, str) and not is_number(c.strip())]
-        if not words or any(frame.dtypes[i].is_numeric() and words[0][0] > i > 0 for i, _ in cells):
+        cells = [
+            (i, cell)
+            for i, cell in enumerate(frame.row(row))
+            if str(cell or "").strip() or cell == 0
+        ]
+        place, word = cells[0]
+        if not isinstance(word, str) or is_number(word.strip()) or is_missing(word):
             break
-        place, word = words[0]
-        total = _TOTAL.fullmatch(word.strip()) and len(words) == 1
-        remark = len(words) == len(cells) == 1 and place == 0 and not is_missing(word)
-        if not (total or remark) or (frame.to_series(place) == word).sum() > 1:
+        apart = _TOTAL.fullmatch(word.strip()) or (len(cells) == 1 and place == 0)
+        # A word that other rows have too is a label, as "average" may be.
+        if not apart or (frame.to_series(place) == word).sum() > 1:
             break
         footer.append(row)
     return footer if len(footer) < keep.sum() else []

@@ -31,7 +31,7 @@ def load_cases(data: Any, options: Options) -> Cases:
 def snapshot(data: Any, options: Options) -> bytes:
     """A Parquet file of the used columns only, which gives the same cases under these options."""
     _, used = _cases(read_table(data, options.sheet), options)
-    saved = []
+    saved: list[pl.Series] = []
     for block, group in groupby(used, key=lambda column: column.block):
         frame = pl.DataFrame({column.name: _settled(column) for column in group})
         whole = block and frame.columns == [f"{block}_{i}" for i in range(max(frame.width, 2))]

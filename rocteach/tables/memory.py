@@ -99,7 +99,7 @@ def _from_list(values: list[Any], name: str, origin: Origin) -> pl.Series:
             return pl.Series(values, dtype=_PLAIN[kind])
     except (TypeError, OverflowError, UnicodeError):
         pass  # an integer past 64 bits, or a lone surrogate
-    if len(kinds) == 1 and issubclass(*kinds, np.number) and None not in values:
+    if len(kinds) == 1 and all(isinstance(v, np.number) for v in values):
         return _from_array(np.array(values), name, origin)
     # Text keeps every digit of a mixed column, and lets a stray word be pointed out later.
     text = [None if v is None else str(v).encode(errors="replace").decode() for v in values]

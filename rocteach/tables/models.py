@@ -138,7 +138,7 @@ def _too_many_labels(truth: Column, plain: list[Column]) -> Exception:
     *rare, second, first = sorted(range(len(levels.keys)), key=levels.sizes.__getitem__)
     advice = (
         f"A score such as {quote(plain[0].name)} separates two classes: name them with --positive "
-        "and --negative, or give a column of scores for each class."
+        "and --negative, give a column of scores for each class, or change --label."
     )
     if not rare or levels.sizes[rare[0]] > max(1, levels.sizes[second] // 10):
         return truth.origin.error(
@@ -214,7 +214,7 @@ def _multiclass(
         values, present = zip(*(column.values() for column in columns), strict=True)
         usable = _all_of([*present, _labelled(codes)])
         models.append(Model(model.name, values, usable, _is_lower(columns, lower)))
-    classes = tuple((first.absent | spelling)[key] for key in keys)
+    classes = tuple(spelling.get(key) or first.spelling.get(key, key) for key in keys)
     both = ["Neither class is evidently positive, so both are reported."] * (len(keys) == 2)
     return Task(classes, True, codes, _distinct(models, truth), both)
 

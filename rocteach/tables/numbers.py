@@ -6,11 +6,9 @@ from dataclasses import dataclass
 import polars as pl
 
 # Rule 8's missing values, in lower case: the usual marks, and the errors of spreadsheets.
-MISSING = frozenset(
-    ["", "na", "n/a", "nan", "-nan", "+nan", "null", "<na>", "nat", "#n/a", "#div/0!", "#value!"]
-    + ["#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!", "#getting_data"]
-    + ["#nv", "#wert!", "#zahl!", "#bezug!", "#n/d", "#¡valor!", "#¡div/0!", "#valeur!", "#nombre!"]
-)  # fmt: skip
+_MARKS = """na n/a nan -nan +nan null <na> nat #n/a #div/0! #value! #ref! #name? #num! #null!
+    #spill! #calc! #nv #wert! #zahl! #bezug! #n/d #¡valor! #¡div/0! #valeur! #nombre!"""
+MISSING = frozenset(["", *_MARKS.split()])
 
 _GAP = "[ '’\u00a0\u202f]"
 _NUMBER = re.compile(
@@ -21,6 +19,11 @@ _NUMBER = re.compile(
 def is_number(text: str) -> bool:
     """Whether one cell is a number under some convention: enough to tell cases from headings."""
     return _NUMBER.fullmatch(text) is not None
+
+
+def any_number(cells: pl.Series) -> bool:
+    """Whether any cell of a text column is a number: far cheaper than reading it as numbers."""
+    return bool(cells.str.contains(rf"(?i)^\s*{_NUMBER.pattern}\s*$").any())
 
 
 def is_missing(text: str) -> bool:
@@ -66,7 +69,7 @@ def parse(cells: pl.Series, decimal_comma: bool = False) -> Numbers:
     marked = text.str.ends_with("%")
     if percent := bool(marked.any()):
         text = text.str.strip_suffix("%").str.strip_chars_end()
-    point, comma = (_under(text, *marks, percent) for marks in (",.", ".,"))
+    point, comma = _under(text, ",", ".", percent), _under(text, ".", ",", percent)
     values = comma if (comma.count(), decimal_comma) > (point.count(), False) else point
     stray, doubt = values.is_null() & text.is_not_null(), ""
     if not stray.any() and percent:

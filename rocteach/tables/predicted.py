@@ -26,7 +26,9 @@ def for_positive_class(
         called, known = _called_positive(column, truth, positive)
         return Reading(called.astype(np.int8), None if known.all() else known)
     values, present = column.values()
-    partner = _partner(column, predicted, alone) if plain else None
+    partner = (
+        _partner(column, predicted, alone) if plain and vocabulary.is_output(column.name) else None
+    )
     if partner is None:
         return Reading(values, present)
 

@@ -14,8 +14,9 @@ import polars as pl
 from rocteach.errors import InputError
 from rocteach.tables import files
 from rocteach.tables.origin import Origin, unpacked_limit
+from rocteach.tables.source import Source, opened
 from rocteach.tables.table import Table
-from rocteach.tables.text import Source, opened, read_text
+from rocteach.tables.text import read_text
 from rocteach.wording import shorten, suggest
 
 # A format is known by its first bytes, whatever the file is called.
@@ -90,8 +91,6 @@ def _read(source: Source, origin: Origin, sheet: str | None) -> Table:
         if (kind := _kind(source, origin)) == "gzip":
             source = _gunzip(source, origin)
             kind = _kind(source, origin)
-        if sheet is not None and kind != "Excel":
-            raise origin.error("it is not a workbook, so --sheet does not apply.")
         if kind == "text":
             return read_text(source, origin)
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from rocteach.options import Options, flag
 from rocteach.tables import vocabulary
 from rocteach.tables.column import Column, names
+from rocteach.tables.files import WORKBOOKS, suffix
 from rocteach.tables.join import Joined, join
-from rocteach.tables.origin import LIMITS
 from rocteach.tables.read import read_table
 from rocteach.tables.sampling import evident_fold, unused_amounts
 from rocteach.tables.scores import Scores, find_scores, given_scores, is_identifier
@@ -60,7 +60,7 @@ def assign_roles(table: Table, options: Options) -> Roles:
         taken.add(fold)
         notes.append(f"Took {quote(fold.name)} as the cross-validation fold, from its name.")
     if given:
-        scores = given_scores(table, {*given, *lower}, truth)
+        scores = given_scores(list(dict.fromkeys(given + lower)), truth)
     else:
         free = [column for column in table.columns if column in lower or column not in taken]
         _check_one_model_a_row(free)
@@ -80,15 +80,15 @@ def assign_roles(table: Table, options: Options) -> Roles:
 
 def unused_note(columns: list[Column]) -> str:
     numeric = [c for c in columns if c.is_numeric]
-    hidden = [c for c in numeric if vocabulary.is_unnamed(c.name) and is_identifier(c)]
-    listed = [c for c in numeric if c not in hidden]
+    listed = [c for c in numeric if not (vocabulary.is_unnamed(c.name) and is_identifier(c))]
     return f"Numeric columns not used: {names(listed)}." if listed else ""
 
 
 def _with_answers(table: Table, options: Options) -> Joined:
     if options.truth is None:
         return Joined(table, [], [])
-    answers = read_table(options.truth)
+    in_workbook = suffix(table.origin.name) in WORKBOOKS
+    answers = read_table(options.truth, None if in_workbook else options.sheet)
     _check_rows(answers)
     _check_short_rows(answers, list(answers.columns))
     repeats = any(name is not None for name in (options.cluster, options.by, options.fold))
@@ -110,7 +110,7 @@ def _score_notes(scores: Scores, guessed: bool) -> list[str]:
     for model in scores.by_class[:8]:
         columns = names(model.columns.values())
         if model.by_position:
-            first, *_, last = [*model.columns] * 2
+            first, *_, last = model.columns
             notes.append(f"Matched {columns} to the classes {first} to {last} by position.")
         elif len(model.columns) > 1:
             notes.append(f"Took {columns} as one model, matched to the classes by name.")
@@ -131,9 +131,7 @@ def _check_rows(table: Table) -> None:
 
 def _check_truth(column: Column) -> None:
     advice = f"Is {quote(column.name)} the truth? Name the column of classes with --label."
-    if column.distinct > 4 * LIMITS["classes"]:
-        column.origin.check_limit(column.distinct, "classes", advice)
-    column.origin.check_limit(len(column.levels.keys), "classes", advice)
+    column.check_levels("classes", advice)
     if len(column.levels.keys) < 2:
         found = f"only {column.levels.described()}" if column.levels.keys else "no labels"
         raise column.origin.error(

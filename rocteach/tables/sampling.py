@@ -16,10 +16,8 @@ MISSING_LEVEL = "(missing)"
 def factor(column: Column, things: str) -> Factor:
     """Groups or folds. Rows with no value are a level of their own."""
     advice = f"Column {quote(column.name)} should have a few values that many rows share."
-    if column.distinct > 4 * LIMITS[things]:
-        column.origin.check_limit(column.distinct, things, advice)
+    column.check_levels(things, advice)
     levels, codes = column.levels.names, column.levels.codes.astype(np.intp)
-    column.origin.check_limit(len(levels), things, advice)
     if (missing := codes < 0).any():
         codes[missing] = len(levels)
         levels += (MISSING_LEVEL,)

@@ -33,7 +33,7 @@ class Table:
             if found := [c for c in self.columns if form(c.name) == wanted]:
                 if len(found) > 1:
                     raise self.origin.error(
-                        f"{len(found)} columns are called {quote(name)} ({flag}). Rename all but one."
+                        f"{len(found)} columns are called {quote(name)} ({flag}). Keep one."
                     )
                 return found
             if found := [c for c in self.columns if c.block and form(c.block) == wanted]:

@@ -1,210 +1,171 @@
-"""Delimited text: find the separator, and cut the text into cells."""
+"""Delimited text cut into cells, a block of lines at a time.
+
+polars cuts every block that it can, and the csv module takes those with uneven rows or stray
+quotes. So a flaw slows only its own block, and the whole text is never in memory beside its table.
+"""
 
 import csv
 import io
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
 from itertools import zip_longest
-from pathlib import Path
 from typing import BinaryIO
 
 import polars as pl
 
-from rocteach.tables.layout import Layout, Row, blank_rows, find_layout, table_of
-from rocteach.tables.numbers import is_number, shows_decimal_comma
-from rocteach.tables.origin import LIMITS, Origin
+from rocteach.tables.dialect import Dialect, find_dialect, first_lines, single_spaced
+from rocteach.tables.layout import Row, blank_rows, table_of
+from rocteach.tables.origin import Origin
+from rocteach.tables.source import Source, decode, opened
 from rocteach.tables.table import Table
 
-Source = Path | bytes
+Types = dict[str, type[pl.DataType]]
 
-_SEPARATORS = "\t;|, "  # in order of preference: the later ones also occur inside cells
-_LONGEST_LINE = 2**21
-
-
-def opened(source: Source) -> BinaryIO:
-    return source.open("rb") if isinstance(source, Path) else io.BytesIO(source)
-
-
-def decode(source: Source, origin: Origin) -> str:
-    """A file's text, in any of the encodings that Excel writes, with \\n ending each line."""
-    from charset_normalizer import from_bytes
-
-    with opened(source) as file:
-        match = from_bytes(file.read(), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None or "\0" in (text := str(match)):
-        raise origin.error(
-            "it is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV in UTF-8."
-        )
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+_BLOCK = 2**23
+_WIDTH = "width"  # a column beside the cells, for blocks whose rows differ in length
 
 
 def read_text(source: Source, origin: Origin) -> Table:
-    """Read a tidy file with polars as it stands, and any other after decoding it."""
-    csv.field_size_limit(2**31 - 1)  # a cell may hold a whole document
-    sample = _sample(source, origin)
-    if sample and (table := _with_polars(source, sample)):
-        return table
-    text = decode(source, origin).rstrip("\n\x1a") + "\n"
-    if not (sample := _sample(text.encode(), origin)):
-        raise origin.error("the file is empty.")
-    if sample.separator == " ":
-        lines = pl.Series([text]).str.replace_all(r"[ \t]+", " ")
-        text = lines.str.replace_all(r"(?m)^ | $", "").item()
-    return _with_polars(text.encode(), sample) or _with_csv(text, sample)
-
-
-@dataclass(frozen=True)
-class _Sample:
-    """What a file's first lines show."""
-
-    origin: Origin
-    separator: str
-    layout: Layout
-    cases: list[Row]
-    skip: int  # the lines before the first case
-    spaced_quotes: bool  # as in `1, "a"`, which polars takes to include the quotes
-
-
-def _sample(source: Source, origin: Origin) -> _Sample | None:
-    """None if the file has nothing in it, or cannot be read before it is decoded."""
+    """polars takes UTF-8 as it stands, which saves decoding a large file only to encode it."""
     with opened(source) as file:
-        raw: list[bytes] = []
-        filled = size = 0
-        while filled < 150 and (filled < 12 or size < 2**16) and size < 4 * _LONGEST_LINE:
-            raw.append(line := file.readline(_LONGEST_LINE))
-            if not line:
-                break
-            filled, size = filled + bool(line.strip()), size + len(line)
-    head = b"".join(raw).decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
-    if re.search("[\0\r\udc80-\udcff]", head):
+        head = first_lines(file)
+        if not re.search("[\0\r\udc80-\udcff]", head) and (table := _read(file, head, origin)):
+            return table
+    file = io.BytesIO(decode(source, origin).replace("\0", "").encode())
+    table = _read(file, first_lines(file).encode(errors="ignore").decode(), origin)
+    assert table is not None
+    return table
+
+
+def _read(file: BinaryIO, head: str, origin: Origin) -> Table | None:
+    """None if the bytes turn out not to be UTF-8."""
+    dialect = find_dialect(head, origin)
+    file.seek(0)
+    file.seek(3 if file.read(3) == b"\xef\xbb\xbf" else 0)
+    for _ in range(dialect.skip):
+        file.readline()
+    types = _types(dialect)
+    frames: list[pl.DataFrame] = []
+    for block in _blocks(file, len(types)):
+        try:
+            frames.append(_cut(block, dialect, types))
+        except UnicodeDecodeError:
+            return None
+        except _OpenQuote as error:
+            line = dialect.skip + sum(_lines(f, f.height) for f in frames) + error.args[0]
+            raise origin.error(
+                f"line {line} opens a quote that does not close at the end of its cell. "
+                "Close it, and double any quote inside a quoted cell."
+            ) from None
+    frame = _stacked(frames) if frames else pl.DataFrame(schema=types)
+    widths = frame.drop_in_place(_WIDTH).fill_null(len(types)) if _WIDTH in frame else None
+
+    def line_of(row: int) -> int:
+        return dialect.skip + _lines(frame, row) + 1
+
+    return table_of(frame, dialect.layout, dialect.origin, "line", line_of, widths)
+
+
+def _lines(frame: pl.DataFrame, rows: int) -> int:
+    """The lines that the first rows take up: a quoted cell may hold several."""
+    return rows + _occurrences(frame.head(rows), "\n")
+
+
+def _occurrences(frame: pl.DataFrame, mark: str) -> int:
+    texts = (cells for cells in frame if cells.dtype == pl.String)
+    return sum(int(text.str.count_matches(mark, literal=True).sum()) for text in texts)
+
+
+def _blocks(file: BinaryIO, columns: int) -> Iterator[bytes]:
+    """Whole lines, never ending inside quotes. Each block has a cost for every column."""
+    size = _BLOCK * (1 + columns // 200)
+    parts, quotes = [], 0
+    while part := file.read(size):
+        parts += [part, file.readline()]
+        quotes += sum(text.count(b'"') for text in parts[-2:] if b'"' in text)
+        if quotes % 2 == 0:
+            yield b"".join(parts)
+            parts = []
+    if parts:
+        yield b"".join(parts)
+
+
+def _types(dialect: Dialect) -> Types:
+    """Guesses that only save time: a column stays text wherever a cell disagrees."""
+    columns = list(zip_longest(*dialect.cases, fillvalue=""))
+    types: Types = {str(i): pl.String for i in range(len(dialect.layout.names))}
+    for name, cells in zip(types, columns, strict=False):
+        text = "".join(f"{cell}\n" for cell in cells if cell not in ("", "NA"))
+        if re.fullmatch(r"(-?(0|[1-9][0-9]{0,17})\n)+", text):
+            types[name] = pl.Int64
+        elif re.fullmatch(r"(([-+0-9.e]++|nan|-?inf)\n)+", text, re.I) and "." in text:
+            types[name] = pl.String if dialect.origin.decimal_comma else pl.Float64
+    return types
+
+
+def _cut(block: bytes, dialect: Dialect, types: Types) -> pl.DataFrame:
+    frame = _with_polars(block, dialect.separator, types)
+    if frame is None and dialect.separator == " ":
+        block = single_spaced(block.decode()).encode()
+        frame = _with_polars(block, " ", types)
+    if frame is None:
+        frame = _with_polars(block, dialect.separator, dict.fromkeys(types, pl.String))
+    if frame is None:
+        frame = _with_csv(block.decode(), dialect, len(types))
+    return pl.DataFrame([_typed(cells, types.get(cells.name)) for cells in frame])
+
+
+def _typed(cells: pl.Series, dtype: type[pl.DataType] | None) -> pl.Series:
+    if dtype is None or cells.dtype == dtype:
+        return cells
+    numbers = cells.cast(dtype, strict=False)
+    return numbers if numbers.null_count() == cells.null_count() else cells
+
+
+def _with_polars(block: bytes, separator: str, types: Types) -> pl.DataFrame | None:
+    mark = separator.encode()
+    # polars would keep the quotes of `1, "a"` as part of the cell.
+    if b'"' in block and mark + b' "' in block:
         return None
-    declared = re.match(r'"?sep=(.)"?\W*?\n', head, re.I)
-    head = "\n" + head[declared.end() :] if declared else head
-    marks = [declared[1]] if declared else [mark for mark in _SEPARATORS if mark in head]
-    readings = [found for mark in marks if (found := _reading(head, mark, origin))]
-    # Spaces between words separate nothing: a list of names is one column.
-    fitting = [r for r in readings if _fitness(r)[0] and (r.separator != " " or _fitness(r)[2])]
-    return max(fitting, key=_fitness) if fitting else _reading(head, ",", origin)
-
-
-def _reading(head: str, separator: str, origin: Origin) -> _Sample | None:
-    if separator == " ":
-        head = re.sub(r"(?m)^ | $", "", re.sub(r"[ \t]+", " ", head))
-    reader = csv.reader(io.StringIO(head), delimiter=separator, skipinitialspace=True)
-    grid, ends = [], [0]
-    for row in reader:
-        if len(row) > LIMITS["columns"] and separator != " ":
-            origin.check_size(0, len(row))
-        grid.append([cell.strip() for cell in row])
-        ends.append(reader.line_num)
-    if not any(map(any, grid)):
-        return None
-    layout = find_layout(grid)
-    cases = [row for row in grid[layout.start :] if any(row)]
-    cells = [cell for row in cases for cell in row]
-    comma = any(map(shows_decimal_comma, cells)) or (
-        separator == ";" and not any("." in cell and is_number(cell) for cell in cells)
-    )
-    origin = replace(origin, decimal_comma=comma)
-    spaced = separator != " " and f'{separator} "' in head
-    return _Sample(origin, separator, layout, cases, ends[layout.start], spaced)
-
-
-def _fitness(sample: _Sample) -> tuple[bool, bool, int]:
-    """The right separator gives several columns, a header that fits them, and the most numbers."""
-    layout, rows = sample.layout, sample.cases[:10]
-    width = len(layout.names)
-    even = 2 * sum(len(row) == width for row in sample.cases) >= len(sample.cases)
-    fits = even and (layout.has_header or not layout.titles)
-    return width > 1, fits, sum(is_number(cell) for row in rows for cell in row)
-
-
-def _with_polars(source: Source, sample: _Sample) -> Table | None:
-    """The fast way, for text in UTF-8 whose rows are all of one length."""
-    width = len(sample.layout.names)
-    if sample.spaced_quotes or not sample.cases or len(sample.cases[0]) != width:
-        return None
-    cells = list(zip_longest(*sample.cases, fillvalue=""))[:width]
-    types = [_type_of(column, sample.origin.decimal_comma) for column in cells]
-    missing = ["NA"] if any("NA" in column for column in cells) else []
-    frame = _frame(source, sample, types, missing)
-    # A row of NA is a case with missing values, and must not pass for a blank one.
-    if frame is None or (missing and blank_rows(frame).any()):
-        frame = _frame(source, sample, [pl.String] * width, [])
-    if frame is None or _has_short_rows(source, sample, frame):
-        return None
-
-    def line(row: int) -> int:
-        texts = (cells for cells in frame.head(row) if cells.dtype == pl.String)
-        return sample.skip + row + 1 + sum(int(t.str.count_matches("\n").sum()) for t in texts)
-
-    return table_of(frame, sample.layout, sample.origin, "line", line)
-
-
-def _type_of(cells: tuple[str, ...], decimal_comma: bool) -> type[pl.DataType]:
-    """A guess that only saves time: polars refuses the file if a later cell disagrees."""
-    text = "\n".join(cell for cell in cells if cell not in ("", "NA")) + "\n"
-    if re.fullmatch(r"(-?(0|[1-9][0-9]{0,17})\n)+", text):
-        return pl.Int64
-    floats = re.fullmatch(r"(([-+0-9.e]++|nan|-?inf)\n)+", text, re.I)
-    return pl.Float64 if floats and "." in text and not decimal_comma else pl.String
-
-
-def _frame(
-    source: Source, sample: _Sample, types: list[type[pl.DataType]], missing: list[str]
-) -> pl.DataFrame | None:
+    typed = any(dtype != pl.String for dtype in types.values())
+    missing = ["NA"] if typed and b"N" in block and b"NA" in block else None
     try:
-        return pl.read_csv(
-            source,
-            has_header=False,
-            separator=sample.separator,
-            skip_lines=sample.skip,
-            schema={str(i): dtype for i, dtype in enumerate(types)},
-            null_values=missing or None,
-            glob=False,
-        )
+        text = separator.join(types).encode() + b"\n" + block
+        frame = pl.read_csv(text, separator=separator, schema=types, null_values=missing)
     except pl.exceptions.PolarsError:
         return None
+    if frame.to_series(-1).has_nulls():
+        blank = int(blank_rows(frame).sum())
+        # polars pads a short row silently, and a row of NA would pass for a blank one.
+        separators = block.count(mark) - _occurrences(frame, separator)
+        if separators != (frame.width - 1) * (frame.height - blank):
+            return None
+    return frame
 
 
-def _has_short_rows(source: Source, sample: _Sample, frame: pl.DataFrame) -> bool:
-    """polars pads a short row silently, so count the separators when a last cell is empty."""
-    blank = blank_rows(frame)
-    if not (frame.to_series(-1).is_null() & ~blank).any():
-        return False
-    with opened(source) as file:
-        for _ in range(sample.skip):
-            file.readline()
-        mark = sample.separator.encode()
-        found = sum(chunk.count(mark) for chunk in iter(lambda: file.read(2**22), b""))
-    texts = (cells for cells in frame if cells.dtype == pl.String)
-    quoted = sum(t.str.count_matches(sample.separator, literal=True).sum() for t in texts)
-    return found - quoted != (frame.width - 1) * (frame.height - blank.sum())
+class _OpenQuote(Exception):
+    """Carries the line, counted from the start of the block."""
 
 
-def _with_csv(text: str, sample: _Sample) -> Table:
-    """The slow way, for rows of uneven length and for quotes inside cells."""
-    if sample.separator != " ":
-        text = re.sub(rf'" +(?={re.escape(sample.separator)}|\n)', '"', text)
-    lines = io.StringIO(text).readlines()[sample.skip :]
-    reader = csv.reader(lines, delimiter=sample.separator, skipinitialspace=True, strict=True)
+def _with_csv(text: str, dialect: Dialect, columns: int) -> pl.DataFrame:
+    if dialect.separator != " ":
+        text = re.sub(rf'" +(?={re.escape(dialect.separator)}|\r?\n)', '"', text)
+    lines = io.StringIO(text, newline=None)
+    reader = csv.reader(lines, delimiter=dialect.separator, skipinitialspace=True, strict=True)
     rows: list[Row] = []
-    starts = [sample.skip + 1]
     try:
-        for row in reader:
-            rows.append(row)
-            starts.append(sample.skip + reader.line_num + 1)
+        rows.extend(reader)
     except csv.Error:
-        raise sample.origin.error(
-            f"line {starts[-1]} opens a quote that does not close at the end of its cell. "
-            "Close it, and double any quote inside a quoted cell."
-        ) from None
-    cells = pl.Series(rows, dtype=pl.List(pl.String))
-    widths = cells.list.len()
-    width = max(len(sample.layout.names), *map(len, rows), 0)
-    sample.origin.check_size(len(rows), width)
-    frame = cells.to_frame().select(
-        pl.first().list.get(i, null_on_oob=True).replace("", None).alias(str(i))
-        for i in range(width)
-    )
-    return table_of(frame, sample.layout, sample.origin, "line", starts.__getitem__, widths)
+        inside = sum(cell.count("\n") for row in rows for cell in row)
+        raise _OpenQuote(len(rows) + inside + 1) from None
+    width = max(columns, *map(len, rows))
+    dialect.origin.check_size(len(rows), width)
+    cells = zip_longest(*rows, [""] * width, fillvalue="")
+    frame = pl.DataFrame({str(i): column[:-1] for i, column in enumerate(cells)})
+    widths = pl.Series(_WIDTH, list(map(len, rows)))
+    return frame.select(pl.all().replace("", None)).with_columns(widths)
+
+
+def _stacked(frames: list[pl.DataFrame]) -> pl.DataFrame:
+    """A column that is text in any block becomes text in all, which loses no digit."""
+    return pl.concat(frames, how="diagonal_relaxed") if len(frames) > 1 else frames[0]

@@ -13,14 +13,13 @@ The first rule that finds anything decides. If it finds columns that disagree, t
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from os.path import commonprefix
 
 import numpy as np
 import polars as pl
 
 from rocteach.core.classes import evident_positive
 from rocteach.tables import vocabulary
-from rocteach.tables.class_columns import class_names, names_classes
+from rocteach.tables.class_names import class_part, names_classes, shared_stem, stem_name
 from rocteach.tables.column import Column, names
 from rocteach.tables.origin import LIMITS
 from rocteach.tables.table import Table
@@ -48,24 +47,25 @@ def find_truth(table: Table, free: list[Column], given: str | None, scores: Tabl
             "this table is already a ROC curve: it has a row for each threshold, with its rates. "
             "Intervals and tests need the cases themselves: a row for each, with label and score."
         )
-    possible = [c for c in free if not c.block and not c.is_fractional and c.cells.count()]
+    possible = [c for c in free if not c.block and _could_be_classes(c)]
     possible = [c for c in possible if not _is_pycaret_label(c, table)]
     for rank in (3, 2):
-        if found := [c for c in possible if _rank(c) == rank]:
+        if found := [c for c in possible if _rank(c, table) == rank]:
             return _only(found, "from its name")
+    fractions = [column for column in scores.columns if column.is_fractional]
     for stem, group in _indicator_groups(free):
-        if (truth := _one_hot(stem, group)) and _is_truth(truth, scores):
+        if (truth := _one_hot(stem, group)) and _is_truth(truth, fractions):
             return truth
-    possible = [c for c in possible if _rank(c) or not _has_other_role(c)]
-    if found := [c for c in possible if _rank(c)]:
+    possible = [c for c in possible if _rank(c, table) or not _has_other_role(c)]
+    if found := [c for c in possible if _rank(c, table)]:
         return _only(found, "from its name")
-    if found := [c for c in possible if not c.is_numeric and names_classes(c, scores)]:
+    if found := [c for c in possible if not c.is_numeric and names_classes(c, fractions)]:
         return _only(found, "because other columns are named after its values")
     if found := [c for c in possible if _has_two_values(c)]:
         predicted = [c.few_levels.keys for c in free if _is_prediction(c, table) and c.few_levels]
         found = [c for c in found if c.levels.keys in predicted] or found
         return _only(found, "as the only plausible column with two values")
-    if len(possible) == 1 and sum(c.is_fractional for c in scores.columns) > 2:
+    if len(possible) == 1 and len(fractions) > 2:
         return _only(possible, "as the only column that could hold classes")
     raise table.origin.error(
         f"no column is evidently the truth. The columns are {names(table.columns)}. "
@@ -78,7 +78,7 @@ def is_copy(column: Column, truth: Column) -> bool:
     if column.is_fractional:
         return False
     size = len(truth.levels.keys)
-    if column.cells.head(200).n_unique() > 4 * size or column.distinct > 4 * size:
+    if not column.has_at_most(4 * size):
         return False
     ours, theirs = truth.levels.codes, column.levels.codes
     both = (ours >= 0) & (theirs >= 0)
@@ -94,7 +94,7 @@ def predictions(table: Table, truth: Truth) -> list[Column]:
     found = []
     for column in table.columns:
         named = _is_prediction(column, table) or vocabulary.truth_rank(column.name) == 2
-        if named and column not in truth.sources and column.distinct <= 4 * len(classes):
+        if named and column not in truth.sources and column.has_at_most(4 * len(classes)):
             keys = set(column.levels.keys)
             coded = len(classes) == 2 and keys in ({"0", "1"}, {"false", "true"})
             shadow = not _is_prediction(column, table) and is_copy(column, truth.column)
@@ -103,19 +103,25 @@ def predictions(table: Table, truth: Truth) -> list[Column]:
     return found
 
 
-def _rank(column: Column) -> int:
+def _could_be_classes(column: Column) -> bool:
+    return column.cells.count() > 0 and (not column.is_fractional or _has_two_values(column))
+
+
+def _rank(column: Column, table: Table) -> int:
     """A name is not enough when every row differs: "obs" may be a row number."""
     rank = vocabulary.truth_rank(column.name)
-    numbering = rank and vocabulary.is_identifier(column.name) and column.distinct > 2
-    return 0 if numbering and column.distinct == len(column.cells) else rank
+    return 0 if rank and table.rows > len(table.columns) and column.is_unique else rank
 
 
 def _has_other_role(column: Column) -> bool:
-    tests = vocabulary.is_output, vocabulary.is_identifier, vocabulary.is_fold
-    tests_of_weights = vocabulary.is_count, vocabulary.is_weight, vocabulary.lists_models
-    if any(test(column.name) for test in (*tests, *tests_of_weights)):
+    name = column.name
+    if (
+        vocabulary.is_prediction(name)
+        or vocabulary.is_trait(name)
+        or vocabulary.is_bookkeeping(name)
+    ):
         return True
-    if vocabulary.is_trait(column.name) and not column.name[-1].isdecimal():
+    if vocabulary.is_identifier(name) and name.casefold() != "case":
         return True
     pairs = ("f", "m"), ("female", "male"), ("test", "train")
     return column.few_levels is not None and column.few_levels.keys in pairs
@@ -166,21 +172,14 @@ def _positive_rows(column: Column) -> bytes | None:
 def _indicator_groups(columns: list[Column]) -> Iterator[tuple[str, list[Column]]]:
     """Columns of 0 and 1 that share an array, a first word or a last word; then all of them."""
     groups: dict[tuple[str, int], list[Column]] = defaultdict(list)
-    indicators = [c for c in columns if _is_indicator(c) and not vocabulary.is_output(c.name)]
+    indicators = [c for c in columns if c.is_indicator and not vocabulary.is_prediction(c.name)]
     for column in indicators:
         words = vocabulary.words(column.name) or ("",)
         for key in [(column.block, 0)] if column.block else [(words[0], 1), (words[-1], 2)]:
             groups[key].append(column)
     for (stem, side), group in [*groups.items(), (("", 0), indicators)]:
         if len(group) > 1:
-            shared = commonprefix([vocabulary.words(c.name) for c in group]) if side == 1 else ""
-            yield "_".join(shared) or stem, group
-
-
-def _is_indicator(column: Column) -> bool:
-    if not column.is_numeric or column.is_fractional or column.numbers.strays:
-        return False
-    return column.span[0] >= 0 and column.span[1] <= 1
+            yield stem_name(shared_stem(group)) if side else stem, group
 
 
 def _one_hot(stem: str, group: list[Column]) -> Truth | None:
@@ -189,13 +188,16 @@ def _one_hot(stem: str, group: list[Column]) -> Truth | None:
     if not total.count() or not (total == 1).all():
         return None
     place = frame.select(pl.sum_horizontal(pl.nth(i) * i for i in range(frame.width))).to_series()
-    labels = pl.Series(class_names(group)).gather(place.set(total.is_null(), None))
+    shared = shared_stem(group)
+    labels = pl.Series([class_part(column, shared) for column in group]).gather(
+        place.set(total.is_null(), None)
+    )
     column = Column(stem or "class", labels, group[0].origin)
     return Truth(column, tuple(group), f"Took the one-hot columns {names(group)} as the truth.")
 
 
-def _is_truth(truth: Truth, table: Table) -> bool:
+def _is_truth(truth: Truth, scores: list[Column]) -> bool:
     """Features are one-hot too, so the set needs a telling name, an array or matching scores."""
     if truth.sources[0].block or vocabulary.truth_rank(truth.column.name):
         return True
-    return names_classes(truth.column, table, without=truth.sources)
+    return names_classes(truth.column, scores)

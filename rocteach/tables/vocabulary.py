@@ -10,7 +10,7 @@ def _set(words: str) -> frozenset[str]:
 
 _TRUE = _set("true truth actual actuals gold gt groundtruth observed obs reference ytrue real")
 _LABEL = _set("label labels target targets outcome diagnosis y class classes")
-_MAYBE_LABEL = _set("status response result condition category species event t answer solution")
+_MAYBE_LABEL = _set("status response result species event answer solution")
 _FILLER = _set("the is of ground standard test val valid validation value values name id binary")
 _PREDICTED = _set("pred preds predict predicted prediction predictions hat yhat ypred estimate")
 _PROBABILITY = _set("p pr prob probs proba probas probability probabilities posterior phat")
@@ -27,7 +27,9 @@ _FOLD = _set("fold folds kfold resample")
 _COUNT = _set("count counts n freq frequency cnt ncases")
 _WEIGHT = _set("weight weights wt wgt w")
 _TRAIT = _set("""sex gender age site centre center hospital split set partition year race
-    ethnicity region cohort batch seed epoch repeat run threshold cutoff correct loss error""")
+    ethnicity region cohort batch seed epoch repeat run male female smoker usage""")
+_INCIDENTAL = _set("""threshold cutoff correct loss error err residual std sd se var variance lower
+    upper entropy ms seconds size""")
 _FEATURE = _set("x f v feat feature features var pc dim")
 _RATES = [
     ("fpr", "tpr"),
@@ -80,13 +82,28 @@ def is_output(name: str) -> bool:
     return _has(name, _PREDICTED | _PROBABILITY | _SCORE)
 
 
+def is_score(name: str) -> bool:
+    return is_output(name) or is_model(name)
+
+
+def is_prediction(name: str) -> bool:
+    """Whether a name rules out the truth, as `pred` does and `high_risk` or `output` does not."""
+    return _has(name, _PREDICTED | _PROBABILITY | {"score"}) or is_model(name)
+
+
+def is_incidental(name: str) -> bool:
+    """Whether a column is about a score without being one: `prob_std`, `threshold`."""
+    return not _INCIDENTAL.isdisjoint(words(name)[-1:])
+
+
 def is_probability(name: str) -> bool:
     return _has(name, _PROBABILITY | _PREDICTED | {"class"})
 
 
 def is_confidence(name: str) -> bool:
     """Whether a name is one that tools give to the probability of the predicted class."""
-    return words(name) == ("prediction", "score") or _has(name, _set("confidence conf max"))
+    top = _has(name, _set("max top")) and is_output(name)
+    return top or words(name) == ("prediction", "score") or _has(name, _set("confidence conf"))
 
 
 def is_model(name: str) -> bool:
@@ -121,11 +138,19 @@ def is_weight(name: str) -> bool:
     return _only(name, _WEIGHT, _set("sample sampling survey case class row"))
 
 
+def is_bookkeeping(name: str) -> bool:
+    return is_fold(name) or is_count(name) or is_weight(name) or is_incidental(name)
+
+
 def is_trait(name: str) -> bool:
-    """Whether a name describes the case or the run: sex, site, a numbered feature."""
+    """Whether a name describes the case or the run, as sex and site do."""
+    return _only(name, _TRAIT, _set("is years yrs patient at"))
+
+
+def is_feature(name: str) -> bool:
+    """Whether a name is that of a numbered input, such as `x1` or `feature_12`."""
     parts = words(name)
-    numbered = len(parts) == 2 and parts[0] in _FEATURE and parts[1].isdecimal()
-    return numbered or _only(name, _TRAIT, _set("is years yrs patient at"))
+    return len(parts) == 2 and parts[0] in _FEATURE and parts[1].isdecimal()
 
 
 def is_heading(cell: str) -> bool:
