@@ -135,7 +135,7 @@ def _siblings(stem: Stem, group: dict[str, Column], columns: list[Column]) -> li
 
 
 def _arrays(columns: list[Column], given: bool) -> dict[str, list[Column]]:
-    """The two-dimensional arrays that hold scores, rather than inputs."""
+    """The two-dimensional arrays that hold scores, rather than inputs. MATLAB calls its own y."""
     blocks = defaultdict(list)
     for column in columns:
         blocks[column.block].append(column)
@@ -144,7 +144,7 @@ def _arrays(columns: list[Column], given: bool) -> dict[str, list[Column]]:
         name: group
         for name, group in blocks.items()
         if name and len(group) > 1
-        if given or alone or vocabulary.is_score(name) or sum_to_one(group)
+        if given or alone or vocabulary.is_score(name) or name in ("y", "Y") or sum_to_one(group)
     }
 
 

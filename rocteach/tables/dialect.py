@@ -87,5 +87,5 @@ def _fitness(dialect: Dialect) -> tuple[bool, bool, int]:
     even = 2 * sum(len(row) == width for row in dialect.cases) >= len(dialect.cases)
     fits = even and (layout.has_header or not layout.titles)
     # Spaces between words separate nothing: a list of people is one column.
-    several = width > 1 and (dialect.separator != " " or numbers >= max(1, len(dialect.cases[:10])))
+    several = width > 1 and (dialect.separator != " " or 2 * numbers > len(dialect.cases[:10]))
     return several, fits, numbers

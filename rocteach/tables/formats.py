@@ -110,7 +110,7 @@ def read_workbook(source: Source, origin: Origin, sheet: str | None) -> Table:
             )
         grids = {}
         for name in wanted:
-            found = book.get_sheet_by_name(name)
+            found = book.get_sheet_by_name(name, load_merged_cells=False)
             rows, columns = found.end or (0, 0)
             origin.check_limit(rows * columns, "cells in a sheet", "Save the table as CSV.")
             if found.end:

@@ -58,7 +58,7 @@ def series(values: Any, name: str, origin: Origin) -> pl.Series:
         values = values.tolist()
     elif hasattr(values, "isna") and not isinstance(getattr(values, "dtype", 0), np.dtype | int):
         # pandas would turn integers with a missing value into floats.
-        values = values.astype(object).to_numpy(na_value=None)
+        values = values.to_numpy(dtype=object, na_value=None)
     if hasattr(values, "__array__") and np.ndim(values):
         return _from_array(np.asarray(values), name, origin)
     if isinstance(values, str | bytes | Mapping | set) or not np.iterable(values):

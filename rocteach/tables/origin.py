@@ -15,6 +15,7 @@ LIMITS = {
     "cells": 1_000_000_000,
     "cells in a sheet": 50_000_000,
 }
+_ALWAYS_UNPACKED = 250 * 10**6  # bytes
 
 
 def _row_number(row: int) -> str:
@@ -52,4 +53,4 @@ class Origin:
 
 def unpacked_limit(packed: int) -> int:
     """The bytes that a compressed file may unpack to. Real tables shrink about tenfold."""
-    return min(max(100 * packed, 250 * 10**6), 4 * 10**9)
+    return min(max(100 * packed, _ALWAYS_UNPACKED), 4 * 10**9)

@@ -104,7 +104,10 @@ def predictions(table: Table, truth: Truth) -> list[Column]:
 
 
 def _could_be_classes(column: Column) -> bool:
-    return column.cells.count() > 0 and (not column.is_fractional or _has_two_values(column))
+    """Fractions are scores, unless they are a few slips among whole numbers."""
+    if not column.is_fractional:
+        return column.cells.count() > 0
+    return _has_two_values(column) and "." not in column.levels.keys[np.argmax(column.levels.sizes)]
 
 
 def _rank(column: Column, table: Table) -> int:
