@@ -1,0 +1,74 @@
+"""A class list: who the students are, and a safe folder name for each."""
+
+import hashlib
+import re
+import unicodedata
+from collections import Counter
+from pathlib import Path
+
+from rocteach.tables.column import Column, names
+from rocteach.tables.read import read_table
+from rocteach.tables.table import Table
+from rocteach.wording import printable, quote
+
+MOST_STUDENTS = 2_000
+
+# Headings in order of preference, without their case, spaces or punctuation.
+_WHOLE = ("fullname", "studentname", "name", "names", "student", "students", "pupil", "learner")
+_FIRST = ("firstname", "givenname", "forename", "first")
+_LAST = ("lastname", "familyname", "surname", "last")
+_IDS = ("studentid", "studentnumber", "id", "username", "login", "email", "emailaddress")
+
+
+def read_roster(path: Path) -> list[str]:
+    """The students' names. Namesakes are told apart by an identifier, or refused."""
+    table = read_table(path)
+    whole, first, last, key = (_headed(table, words) for words in (_WHOLE, _FIRST, _LAST, _IDS))
+    parts = [first or whole, last] if last and (first or whole) else [whole or key or first or last]
+    columns = [column for column in parts if column]
+    if not columns:
+        raise table.origin.error(
+            f'no column is headed "name". The headings are {names(table.columns)}. '
+            'Put "name" on a line above the students.'
+        )
+    table.origin.check_size(table.rows, len(columns))
+    students = [" ".join(filter(None, row)) for row in zip(*map(_cells, columns), strict=True)]
+    if not 0 < len(students) <= MOST_STUDENTS:
+        raise table.origin.error(
+            f"it lists {len(students):,} students. Give 1 to {MOST_STUDENTS:,}."
+        )
+    if "" in students:
+        raise columns[0].error_at(students.index(""), "so that student has no name. Fill it in.")
+    if key and key not in columns:
+        seen = Counter(students)
+        pairs = zip(students, _cells(key), strict=True)
+        students = [f"{name} ({tag})" if seen[name] > 1 else name for name, tag in pairs]
+    [(commonest, times)] = Counter(students).most_common(1)
+    if times > 1:
+        raise table.origin.error(
+            f"{quote(commonest)} is listed {times} times, and would get one set of numbers. "
+            'Remove the repeat, or add an "id" column that tells namesakes apart.'
+        )
+    return students
+
+
+def _headed(table: Table, headings: tuple[str, ...]) -> Column | None:
+    found = {re.sub(r"[\W_]", "", column.name).casefold(): column for column in table.columns}
+    return next((found[heading] for heading in headings if heading in found), None)
+
+
+def _cells(column: Column) -> list[str]:
+    """Every cell as it is: Na and Null are names here, not missing values."""
+    texts = ("" if cell is None else " ".join(printable(cell).split()) for cell in column.cells)
+    return [unicodedata.normalize("NFC", text) for text in texts]
+
+
+def folder_name(student: str) -> str:
+    """The name's letters and digits, and a code that keeps look-alikes apart on any file system.
+
+    >>> folder_name("../Student 1")[:-6]
+    'Student-1-'
+    """
+    words = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in student).split()
+    code = hashlib.sha256(student.encode()).hexdigest()[:6]
+    return f"{'-'.join(words)[:40] or 'student'}-{code}"

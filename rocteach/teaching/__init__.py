@@ -1,0 +1,1 @@
+"""What lessons are made of: checked parameters, exercises with feedback, figures and editions."""

@@ -1,0 +1,26 @@
+"""How a result varies from one resample to the next."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from rocteach.views.blocks import Picture
+from rocteach.views.figures import INK, legend, line_style, panel, picture
+
+
+def resampled_gaps(gaps: Mapping[str, Sequence[float]], caption: str) -> Picture:
+    """A histogram for each way of resampling a difference in Az, against a line at zero."""
+    edges = np.histogram_bin_edges(np.concatenate(list(gaps.values())), 26)
+
+    def draw(ax: Axes) -> None:
+        entries = [
+            (ax.stairs(np.histogram(values, edges)[0], edges, lw=1.6, **line_style(k)), name)
+            for k, (name, values) in enumerate(gaps.items())
+        ]
+        zero = ax.axvline(0, ymax=0.72, color=INK, linewidth=1)
+        ax.set(xlabel="Az of C2 minus Az of C1", ylabel="Resamples")
+        ax.set_ylim(0, ax.get_ylim()[1] * 1.35)
+        legend(ax, [*entries, (zero, "No difference")], "upper left")
+
+    return picture("gaps", caption, panel(draw, 4.8, 2.8))

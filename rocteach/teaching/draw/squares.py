@@ -1,0 +1,129 @@
+"""Points, curves and lines of equal cost in the ROC square."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from rocteach.core.binormal import Binormal
+from rocteach.core.confusion import Confusion
+from rocteach.core.curve import Curve
+from rocteach.core.thresholds import convex_hull
+from rocteach.views.blocks import Picture
+from rocteach.views.figures import BLUE, GREEN, INK, MUTED, RED, legend, line_style, panel, picture
+from rocteach.views.roc_plots import draw_curve, mark_point, roc_axes
+from rocteach.wording import amount, decimal
+
+Line = Curve | Binormal
+
+
+def _panels(name: str, caption: str, draw: Any, parts: Mapping[str, Any]) -> Picture:
+    """A square for each part, under its title. A lone one is drawn larger."""
+
+    def titled(title: str, part: Any, ax: Axes) -> None:
+        ax.set_title(title)
+        draw(part, ax, roc_axes(ax))
+
+    side = 3.9 if len(parts) == 1 else 3.2
+    top = 0.3 if any(parts) else 0.14
+    drawn = (panel(partial(titled, *p), side, side - 0.19 + top, top=top) for p in parts.items())
+    return picture(name, caption, *drawn)
+
+
+def _label(ax: Axes, m: Confusion, text: str, gap: float = 6) -> None:
+    """Text beside a point, on the side that faces the middle of the square."""
+    right, above = m.fpr < 0.6, m.tpr < 0.1
+    ax.annotate(
+        text,
+        (m.fpr, m.tpr),
+        (gap if right else -gap, gap if above else -gap),
+        textcoords="offset points",
+        ha="left" if right else "right",
+        va="bottom" if above else "top",
+        linespacing=1.35,
+    )
+
+
+def corners(classifiers: Mapping[str, Confusion], caption: str) -> Picture:
+    """Classifiers at the corners, each with its own matrix."""
+
+    def draw(ax: Axes) -> None:
+        roc_axes(ax).set_data([0.24, 0.76], [0.24, 0.76])  # clear of the corners' text
+        ax.grid(False)
+        ax.spines[:].set_visible(True)
+        ax.text(0.48, 0.52, "chance", rotation=45, ha="center", va="center", color=MUTED)
+        for name, m in classifiers.items():
+            a, b, c, d = map(amount, vars(m).values())
+            mark_point(ax, m.fpr, m.tpr, RED).set_markersize(10)
+            _label(ax, m, f"({m.fpr:g},{m.tpr:g}) {name}\na = {a}   b = {b}\nc = {c}   d = {d}", 8)
+
+    return picture("corners", caption, panel(draw, 4.4, 4.35))
+
+
+def points(classifiers: Mapping[str, Confusion], caption: str, joined: bool = False) -> Picture:
+    """Named classifiers as points. `joined` links them through the centre of the square."""
+
+    def draw(_: None, ax: Axes, chance: Line2D) -> None:
+        for name, m in classifiers.items():
+            mark_point(ax, m.fpr, m.tpr, RED)
+            _label(ax, m, name, 4)
+            if joined:
+                ax.plot([m.fpr, 0.5], [m.tpr, 0.5], color=RED, linewidth=0.8)
+
+    return _panels("points", caption, draw, {"": None})
+
+
+def curves(caption: str, panels: Mapping[str, Mapping[str, Line]], budget: float = 0) -> Picture:
+    """Named curves, measured or binormal, in titled panels. `budget` shades the low rates."""
+
+    def draw(lines: Mapping[str, Line], ax: Axes, chance: Line2D) -> None:
+        entries = []
+        for k, (name, line) in enumerate(lines.items()):
+            if isinstance(line, Curve):
+                drawn = draw_curve(ax, line, **line_style(k))
+            else:
+                grid = np.linspace(0, 1, 150) ** 3  # curves bend most on the left
+                [drawn] = ax.plot(grid, line.tpr(grid), **line_style(k))
+            entries.append((drawn, f"{name}: Az {decimal(line.auc)}"))
+        if budget:
+            ax.axvspan(0, budget, color=GREEN, alpha=0.13, linewidth=0)
+        low = all(line.auc < 0.4 for line in lines.values())
+        legend(ax, [*entries, (chance, "Chance")], "upper left" if low else "lower right")
+
+    return _panels("curves", caption, draw, panels)
+
+
+def tangle(caption: str, panels: Mapping[str, Sequence[Curve]]) -> Picture:
+    """Many unnamed curves in each of three small squares."""
+
+    def draw(title: str, many: Sequence[Curve], ax: Axes) -> None:
+        roc_axes(ax).set(color=INK, zorder=3)
+        ax.set(title=title, xlabel="FPR", ylabel="TPR")
+        for axis in (ax.xaxis, ax.yaxis):
+            axis.set_ticks([0, 0.5, 1], ["0", "0.5", "1"])
+        for curve in many:
+            draw_curve(ax, curve.through(curve.spaced(200)), color=BLUE, linewidth=0.9, alpha=0.45)
+
+    drawn = (panel(partial(draw, *p), 2.1, 2.25, 0.5, 0.45, 0.27, 0.07) for p in panels.items())
+    return picture("tangle", caption, *drawn)
+
+
+def equal_cost(curve: Curve, panels: Mapping[str, tuple[float, int]], caption: str) -> Picture:
+    """The curve and its hull, touched at a point by a line of a slope: (slope, point) a panel."""
+    hull = convex_hull(curve)
+
+    def draw(touch: tuple[float, int], ax: Axes, chance: Line2D) -> None:
+        slope, m = touch[0], curve.point(touch[1])
+        reach = np.array([-2, 2]) / max(slope, 1)
+        entries = [
+            (draw_curve(ax, curve, color=BLUE), "ROC curve"),
+            (ax.plot(curve.fpr[hull], curve.tpr[hull], color=INK, linewidth=0.7)[0], "Convex hull"),
+            (ax.plot(m.fpr + reach, m.tpr + slope * reach, **line_style(1))[0], "Equal cost"),
+            (mark_point(ax, m.fpr, m.tpr, RED), "Cheapest point"),
+        ]
+        legend(ax, entries)
+
+    return _panels("cost", caption, draw, panels)
