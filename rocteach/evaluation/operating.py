@@ -90,13 +90,17 @@ class Calls:
         self, rate: float, members: np.ndarray, pull: np.ndarray, confidence: float
     ) -> float:
         """How many independent cases would give this rate its variance (Korn and Graubard 1998)."""
-        units = self.sample.size(members)
-        cases = replace(self.sample, clusters=None).size(members)
+        units = cases = replace(self.sample, clusters=None).size(members)
+        if self.sample.clusters is not None and self.sample.clustered:
+            # The variance rests on the large clusters, so small ones hardly count as units.
+            mass = None if self.sample.mass is None else self.sample.mass[members]
+            totals = np.bincount(self.sample.clusters[members], mass).astype(float)
+            units = Sample(weights=totals).size(totals > 0)
         variance = standard_error(self.sample.gather(pull, members)) ** 2
         if variance < 1e-24 or units < 2:
             return units
         size = min(rate * (1 - rate) / variance, cases)
-        if units < cases * (1 - 1e-9):  # a variance from few clusters is itself uncertain
+        if self.sample.clustered:  # a variance from few clusters is itself uncertain
             size *= (critical_z(confidence) / critical_t(confidence, units - 1)) ** 2
         return max(size, 1.0)
 

@@ -108,6 +108,12 @@ def test_copies_within_a_cluster_do_not_narrow_a_rate():
     assert alone.low - 0.002 < rate.low < alone.low
 
 
+def test_a_few_large_clusters_count_as_few():
+    clusters = np.arange(30).repeat([300] * 3 + [1] * 27)
+    rate = Calls(np.full(927, 3), Sample(clusters=clusters)).rate("tpr", 0.95)
+    assert wilson(1, 3).low < rate.low < wilson(1, 4).low
+
+
 @pytest.mark.parametrize("size", [10, 30, 200])
 @pytest.mark.parametrize("least", [0.8, 0.95, 0.99])
 def test_falling_short_follows_the_binomial_tail(size, least):
