@@ -1,0 +1,1 @@
+"""Seeded simulations of how often rocteach's intervals cover and its tests raise false alarms."""
