@@ -12,6 +12,7 @@ from rocteach.tables.class_names import (
     Stem,
     by_stem,
     class_part,
+    has_stem,
     is_numbered,
     shared_stem,
     stem_name,
@@ -124,14 +125,11 @@ def _by_name(
 
 def _siblings(stem: Stem, group: dict[str, Column], columns: list[Column]) -> list[Column]:
     """The other columns with this stem, which may score classes that have no rows."""
-    before, after = (part.lower() for part in stem)
     own = set(group.values())
     others = [c for c in columns if c not in own and not vocabulary.is_incidental(c.name)]
     if not any(stem):
         return [c for c in others if c.span[0] >= 0 and c.span[1] <= 1]
-    return [
-        c for c in others if c.name.lower().startswith(before) and c.name.lower().endswith(after)
-    ]
+    return [c for c in others if has_stem(c, stem)]
 
 
 def _arrays(columns: list[Column], given: bool) -> dict[str, list[Column]]:

@@ -51,6 +51,12 @@ def names_classes(column: Column, others: Collection[Column]) -> bool:
     return any(len(group) > 1 for group in by_stem(others, column).values())
 
 
+def has_stem(column: Column, stem: Stem) -> bool:
+    """Whether a name has this stem as whole words: `p2` starts with p, and `patient` does not."""
+    wanted = [part.lower() for part in stem]
+    return any([part.lower() for part in found] == wanted for found, _ in _splits(column.name))
+
+
 def shared_stem(group: list[Column]) -> Stem:
     """The whole words that every name starts with, and those that every name ends with."""
     first = group[0].name

@@ -106,6 +106,8 @@ class Column:
 
     def has_at_most(self, cells: int) -> bool:
         """Whether there are this few different cells. The first rows often show otherwise."""
+        if self.cells.dtype.is_integer() and self.span[1] - self.span[0] < cells:
+            return True
         return self.cells.head(2 * cells + 9).n_unique() <= cells + 1 and self.distinct <= cells
 
     @property
@@ -127,8 +129,7 @@ class Column:
 
     @cached_property
     def levels(self) -> Levels:
-        frame = self.cells.rename("cell").to_frame()
-        cells, counts = frame.group_by("cell").len().drop_nulls().sort("cell")
+        cells, counts, places = _distinct(self.cells)
         spelled = [_spelling(text) for text in _written(cells, self.origin.decimal_comma)]
         keys = [canonical(text) for text in spelled]
         tally: dict[str, dict[str, int]] = {}
@@ -143,7 +144,7 @@ class Column:
             names=tuple(max(tally[key], key=tally[key].__getitem__) for key in order),
             keys=tuple(order),
             sizes=tuple(sum(tally[key].values()) for key in order),
-            codes=codes[_positions(self.cells, cells)],
+            codes=codes[places],
         )
 
     def check_levels(self, things: str, advice: str) -> None:
@@ -194,9 +195,15 @@ def _spelling(text: str) -> str:
     return canonical(text) if is_number(text) and not text.isdecimal() else text
 
 
-def _positions(cells: pl.Series, distinct: pl.Series) -> np.ndarray:
-    """Each cell's place among the sorted distinct cells, or one past the last if it is null."""
-    if len(distinct) == 2 and not cells.has_nulls():
-        return (cells == distinct[1]).to_numpy().view(np.int8)
+def _distinct(cells: pl.Series) -> tuple[pl.Series, list[int], np.ndarray]:
+    """The sorted distinct cells, the count of each, and each row's place: the last if null."""
+    if cells.dtype.is_integer() and cells.count() == len(cells) > 0:
+        ends = pl.Series([cells.min(), cells.max()], dtype=cells.dtype)
+        if ends[1] - ends[0] == 1:  # labels 0 and 1, the usual case, need no hashing
+            second = (cells == ends[1]).to_numpy()
+            count = int(np.count_nonzero(second))
+            return ends, [len(cells) - count, count], second.view(np.int8)
+    distinct, counts = cells.to_frame("cell").group_by("cell").len().drop_nulls().sort("cell")
     places = pl.int_range(len(distinct), dtype=pl.Int32, eager=True)
-    return cells.replace_strict(distinct, places, default=len(distinct)).to_numpy()
+    found = cells.replace_strict(distinct, places, default=len(distinct), return_dtype=pl.Int32)
+    return distinct, counts.to_list(), found.to_numpy()

@@ -56,7 +56,7 @@ def read_json(source: Source, origin: Origin) -> Table:
             if error.msg != "Extra data":
                 raise
             # Commas at the ends of lines make one array of JSON Lines, and move no line.
-            data = json.loads("[" + re.sub(r"(?<=\S)(?=[ \t]*\n\s*\S)", ",", text) + "]")
+            data = json.loads("[" + re.sub(r"}[ \t]*\n(?=\s*{)", "},\n", text) + "]")
     except json.JSONDecodeError as error:
         raise origin.error(f"line {error.lineno} is not valid JSON: {error.msg}.") from None
     return _from_json(data, replace(origin, where=lambda row: f"record {row + 1}"))

@@ -126,7 +126,12 @@ def _header(rows: dict[int, Row], body: _Body) -> tuple[int | None, bool]:
             return (None, True) if all(recurring) else (i, False)
         names = _uncommented(row, body.width)
         known = sum(map(vocabulary.is_heading, names))
-        if body.is_surely_case(row) and not (known and body.words_for_numbers(row)):
+        # A column may be named after one of its values, as "disease" is.
+        words = body.words_for_numbers(row)
+        first = not fitness and not any(re.search(r"\d[.,]\d", cell) for cell in row)
+        if body.is_surely_case(row) and not (
+            words and (known or (first and words == len(body.numeric)))
+        ):
             break
         distance = body.distance(names)
         named = body.words_for_numbers(names) or (known and not distance)
@@ -180,9 +185,9 @@ def table_of(
         notes.append(
             f"Skipped {plural(int(headings.sum()), unit)} of comments or repeated headers."
         )
-    if footer := _footer(frame, keep):
-        keep = keep.scatter(footer, False)
-        notes.append(f"Skipped {plural(len(footer), unit)} of totals or notes below the cases.")
+    if apart := sorted({*_footer(frame, keep), *_totals(frame)}):
+        keep = keep.scatter(apart, False)
+        notes.append(f"Skipped {plural(len(apart), unit)} of totals or remarks.")
     kept = frame if keep.all() else frame.filter(keep)
 
     origin = replace(origin, where=lambda row: f"{unit} {number(keep.arg_true()[row])}")
@@ -199,10 +204,13 @@ def table_of(
 
 def blank_rows(frame: pl.DataFrame) -> pl.Series:
     blank = pl.repeat(True, frame.height, eager=True)
-    # A column of numbers usually settles it, and at no cost.
+    # A column of numbers usually settles it, or leaves few cells of text to look at.
     for cells in sorted(frame, key=lambda cells: cells.dtype == pl.String):
         if cells.dtype == pl.String:
-            blank &= (cells.str.strip_chars() == "").fill_null(True)
+            rows = blank.arg_true()
+            blank = blank.scatter(
+                rows, (cells.gather(rows).str.strip_chars() == "").fill_null(True)
+            )
         else:
             blank &= cells.is_null()
         if not blank.any():
@@ -215,7 +223,9 @@ def _headings(frame: pl.DataFrame, names: Row) -> pl.Series:
     if frame.width < 2 or frame.dtypes[0] != pl.String:
         return pl.Series([False])
     first = pl.nth(0)
-    found = first.str.starts_with("#") & first.str.contains(r"^#+($| \D)")
+    found = first.str.starts_with("#")
+    if frame.select(found.any()).item():
+        found = first.str.contains(r"^#+($| \D)")
     if any(names) and all(cells.dtype == pl.String for cells, n in zip(frame, names[:4]) if n):  # noqa: B905
         same = (pl.nth(i).str.strip_chars() == name for i, name in enumerate(names[:4]) if name)
         found |= pl.all_horizontal(same)
@@ -242,6 +252,19 @@ def _footer(frame: pl.DataFrame, keep: pl.Series) -> list[int]:
             break
         footer.append(row)
     return footer if len(footer) < keep.sum() else []
+
+
+def _totals(frame: pl.DataFrame) -> list[int]:
+    """Totals anywhere, unless "total" is one of a few values that rows share, as a label is."""
+    rows: list[int] = []
+    for cells in frame:
+        if cells.dtype == pl.String and cells.str.contains("otal|OTAL").any():
+            text = cells.str.strip_chars().str.to_lowercase()
+            rows.extend(text.str.contains("^(grand|sub)[ -]?total:?$").arg_true())
+            totals = text.str.contains("^totals?:?$").arg_true()
+            if len(totals) == 1 or 2 * text.n_unique() > text.count() > 2 * len(totals):
+                rows.extend(totals)
+    return rows
 
 
 def _refuse_long_rows(frame: pl.DataFrame, widths: pl.Series, named: int, origin: Origin) -> None:

@@ -54,6 +54,10 @@ def series(values: Any, name: str, origin: Origin) -> pl.Series:
     """One column's cells in their own type. Rows of numbers become one column of arrays."""
     if isinstance(values, pl.Series):
         return _from_list(values.to_list(), name, origin) if values.dtype == pl.Object else values
+    if hasattr(values, "columns") and len(values.columns) > 1:
+        # A frame's columns have names, which say more about their classes than their order does.
+        parts = read_memory(values, origin).columns
+        return pl.DataFrame({part.name: part.cells for part in parts}).to_struct()
     if isinstance(values, np.ma.MaskedArray):
         values = values.tolist()
     elif hasattr(values, "isna") and not isinstance(getattr(values, "dtype", 0), np.dtype | int):
@@ -79,8 +83,8 @@ def _from_array(array: np.ndarray, name: str, origin: Origin) -> pl.Series:
         array = array[:, 0]
     if array.dtype.kind == "S":
         array = np.char.decode(array, errors="replace")
-    if array.dtype.kind == "f" and array.itemsize > 8:
-        # As text, extended precision is read like any other long decimal.
+    if array.dtype.kind in "mM" or (array.dtype.kind == "f" and array.itemsize > 8):
+        # As text, times are not taken for scores, and extended precision is a long decimal.
         array = array.astype(str)
     if array.dtype.kind not in "biuf":
         return _from_list(array.tolist(), name, origin)

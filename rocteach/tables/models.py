@@ -1,5 +1,6 @@
 """Which class is positive, and each model's scores for it."""
 
+import itertools
 import shlex
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -135,7 +136,8 @@ def _argument(text: str) -> str:
 
 def _too_many_labels(truth: Column, plain: list[Column]) -> Exception:
     levels = truth.levels
-    *rare, second, first = sorted(range(len(levels.keys)), key=levels.sizes.__getitem__)
+    oddest = sorted(zip(levels.sizes, map(str.isalnum, levels.keys), itertools.count()))
+    *rare, second, first = (code for _, _, code in oddest)
     advice = (
         f"A score such as {quote(plain[0].name)} separates two classes: name them with --positive "
         "and --negative, give a column of scores for each class, or change --label."

@@ -43,7 +43,7 @@ def find_scores(table: Table, free: list[Column], truth: Truth, lower: list[Colu
     """Choose among the `free` columns. Those in `lower` are scores whatever they look like."""
     numeric = [c for c in free if c in lower or _could_score(c, truth)]
     by_class = find_class_columns([c for c in numeric if c.is_numeric], truth.column, given=False)
-    predicted = predictions(table, truth)
+    predicted = [column for column in predictions(table, truth) if column in free]
     taken = {*_columns(by_class), *predicted}
     rest = [c for c in numeric if c not in taken and not c.block and not _is_bookkeeping(c)]
     plausible = [c for c in rest if not _is_input(c) and c not in lower]
@@ -53,7 +53,9 @@ def find_scores(table: Table, free: list[Column], truth: Truth, lower: list[Colu
     elif by_class:
         chosen = [c for c in _by_name(rest, plausible) if not vocabulary.is_confidence(c.name)]
     elif not (chosen := _by_name(rest, plausible)):
-        chosen = _by_values(rest if len(free) == 1 else plausible, lower, predicted, table)
+        chosen = _by_values(
+            rest if len(free) == 1 and not lower else plausible, lower, predicted, table
+        )
     if not (chosen or by_class or lower):
         raise table.origin.error(
             f"no column beside {quote(truth.column.name)} is evidently a score. "

@@ -69,6 +69,7 @@ def columns_of(named: Iterable[tuple[str, pl.Series]], origin: Origin) -> tuple[
 
 def _flat(name: str, cells: pl.Series, origin: Origin) -> Iterator[Column]:
     dtype = cells.dtype
+    cells = cells.rename("cell")  # polars would take a name such as ^a$ for a pattern
     if isinstance(dtype, pl.Struct):
         for field in cells.struct.unnest():
             yield from _flat(f"{name}_{field.name}", field, origin)

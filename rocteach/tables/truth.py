@@ -192,9 +192,9 @@ def _one_hot(stem: str, group: list[Column]) -> Truth | None:
         return None
     place = frame.select(pl.sum_horizontal(pl.nth(i) * i for i in range(frame.width))).to_series()
     shared = shared_stem(group)
-    labels = pl.Series([class_part(column, shared) for column in group]).gather(
-        place.set(total.is_null(), None)
-    )
+    unnamed = vocabulary.is_unnamed(group[0].name)
+    classes = [str(i) if unnamed else class_part(c, shared) for i, c in enumerate(group)]
+    labels = pl.Series(classes).gather(place.set(total.is_null(), None))
     column = Column(stem or "class", labels, group[0].origin)
     return Truth(column, tuple(group), f"Took the one-hot columns {names(group)} as the truth.")
 

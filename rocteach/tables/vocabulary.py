@@ -29,7 +29,7 @@ _WEIGHT = _set("weight weights wt wgt w")
 _TRAIT = _set("""sex gender age site centre center hospital split set partition year race
     ethnicity region cohort batch seed epoch repeat run male female smoker usage""")
 _INCIDENTAL = _set("""threshold cutoff correct loss error err residual std sd se var variance lower
-    upper entropy ms seconds size""")
+    upper entropy ms seconds size type""")
 _FEATURE = _set("x f v feat feature features var pc dim")
 _RATES = [
     ("fpr", "tpr"),

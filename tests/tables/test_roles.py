@@ -1,6 +1,7 @@
 """Which column is what."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 Y = [1, 0, 1, 0, 1, 0]
@@ -62,6 +63,9 @@ def columns(*names, values=THREE):
             "truth",
             {"predicted": 6 / 9},
         ),
+        ({"label": Y, "patient": AGE, "p0": NOT_P}, "label", {"p0": 8 / 9}),
+        ({"^y$": Y, "*": P}, "^y$", {"*": 8 / 9}),
+        ({"y": Y, "s": pd.DataFrame({1: P, 0: NOT_P})}, "y", {"s_1": 8 / 9}),
         ({"label": Y, "pred": OTHER, "age": AGE}, "label", {"pred": 6 / 9}),
         (
             {"label": Y, "model_a": P, "model_b": [1] * 6},

@@ -35,6 +35,7 @@ SAME_CASES = {
     "units": f"label,score / -,mg/L / {ROWS}",
     "totals": f"label,score / {ROWS} / Total,1.75 /  / Source: the laboratory",
     "mean": "id,label,score / a,1,0.9 / b,0,0.4 / c,1,0.35 / d,0,0.1 / Mean,0.5,0.44",
+    "subtotals": "id,y,p / Total,2,1.75 / a,1,0.9 / b,0,0.4 / Subtotal,1,1.3 / c,1,0.35 / d,0,0.1",
     "joined files": "label,score / 1,0.9 / 0,0.4 / label,score / 1,0.35 / 0,0.1",
     "blank rows": " / label,score /  / 1,0.9 / , / 0,0.4 /     / 1,0.35 / 0,0.1 / ,",
     "inches": 'label,score,note / 1,0.9,5" wide / 0,0.4, / 1,0.35,"a, b" / 0,0.1,2" long',
@@ -87,6 +88,11 @@ def test_a_doubtful_file_is_refused_with_the_cause(content, says, refusal):
     assert says in message
 
 
+def test_a_column_may_be_named_after_one_of_its_values(load):
+    cases = load("disease,crp / disease,5 / healthy,2 / disease,7 / healthy,6")
+    assert (cases.label, cases.truth.tolist()) == ("disease", [1, 0, 1, 0])
+
+
 def test_numbers_are_exact(load):
     floats = [0.30000000000000004, 0.3, 5e-324, -np.inf]
     whole = [2**62 + 1, 2**62, None, -(2**62)]
@@ -109,8 +115,9 @@ def test_rows_with_missing_values_are_kept_but_not_usable(load):
     assert cases.truth[4:].tolist() == [-1, 1, -1, 0, 1]
 
 
-def test_a_label_that_reads_like_a_total_is_a_case(load):
-    cases = load("grade,score / good,0.9 / average,0.4 / good,0.7 / average,0.5", positive="good")
+@pytest.mark.parametrize("word", ["average", "total"])
+def test_a_label_that_reads_like_a_total_is_a_case(word, load):
+    cases = load(f"grade,score / good,0.9 / {word},0.4 / good,0.7 / {word},0.5", positive="good")
     assert cases.truth.tolist() == [1, 0, 1, 0]
 
 
