@@ -1,14 +1,22 @@
 """A class list: who the students are, and a safe folder name for each."""
 
+import csv
 import hashlib
+import io
 import re
+import sys
 import unicodedata
 from collections import Counter
+from itertools import zip_longest
 from pathlib import Path
 
+import polars as pl
+
 from rocteach.tables.column import Column, names
+from rocteach.tables.origin import Origin
 from rocteach.tables.read import read_table
-from rocteach.tables.table import Table
+from rocteach.tables.source import decode
+from rocteach.tables.table import Table, columns_of
 from rocteach.wording import printable, quote
 
 MOST_STUDENTS = 2_000
@@ -22,16 +30,15 @@ _IDS = ("studentid", "studentnumber", "id", "username", "login", "email", "email
 
 def read_roster(path: Path) -> list[str]:
     """The students' names. Namesakes are told apart by an identifier, or refused."""
-    table = read_table(path)
+    table = _read(path)
     whole, first, last, key = (_headed(table, words) for words in (_WHOLE, _FIRST, _LAST, _IDS))
     parts = [first or whole, last] if last and (first or whole) else [whole or key or first or last]
     columns = [column for column in parts if column]
     if not columns:
         raise table.origin.error(
-            f'no column is headed "name". The headings are {names(table.columns)}. '
+            f'no column is headed "name". The first line has {names(table.columns) or "nothing"}. '
             'Put "name" on a line above the students.'
         )
-    table.origin.check_size(table.rows, len(columns))
     students = [" ".join(filter(None, row)) for row in zip(*map(_cells, columns), strict=True)]
     if not 0 < len(students) <= MOST_STUDENTS:
         raise table.origin.error(
@@ -50,6 +57,34 @@ def read_roster(path: Path) -> list[str]:
             'Remove the repeat, or add an "id" column that tells namesakes apart.'
         )
     return students
+
+
+def _read(path: Path) -> Table:
+    """A text file is taken line for line.
+
+    The reader of scores would split a lone column of names at its spaces, and take a last line
+    that holds only a name for a footnote.
+    """
+    if path.suffix.lower() not in (".csv", ".tsv", ".txt") or not path.is_file():
+        table = read_table(path)
+        for note in table.notes:
+            print(f"{printable(path.name)}: {note} Check that no student is lost.", file=sys.stderr)
+        return table
+    origin = Origin(path.name)
+    try:
+        lines = io.StringIO(decode(path, origin).lstrip(), newline="")
+        separator = max("\t;,", key=lines.getvalue().partition("\n")[0].count)
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+        rows = {reader.line_num: row for row in reader if "".join(row).strip()}
+    except (OSError, csv.Error) as error:
+        raise origin.error(f"it cannot be read ({printable(error)}). Save it as CSV.") from None
+    numbers = list(rows)[1:]
+    origin = Origin(path.name, lambda row: f"line {numbers[row]}")
+    named = (
+        (name, pl.Series(cells, dtype=pl.String))
+        for name, *cells in zip_longest(*rows.values(), fillvalue="")
+    )
+    return Table(origin, columns_of(named, origin))
 
 
 def _headed(table: Table, headings: tuple[str, ...]) -> Column | None:

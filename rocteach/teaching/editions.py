@@ -19,6 +19,7 @@ from rocteach.views.blocks import MIME
 _MARK = r"[ \t]*#+ *{} SOLUTION.*"
 _REGION = re.compile(rf"^{_MARK.format('BEGIN')}\n((?s:.*?))^{_MARK.format('END')}", re.MULTILINE)
 _CHECK = re.compile(r"\n*^lesson\.check\(.*", re.MULTILINE)
+_START = re.compile(r"^(lesson = Lesson\(.*)\)$", re.MULTILINE)
 
 
 def blanked(source: str) -> str:
@@ -58,7 +59,9 @@ def for_student(source: NotebookNode, values: Mapping[str, Any], checks: bool) -
             continue
         if "parameters" in tags:
             text = with_values(text, values)
-        cells.append({**cell, "source": text if checks else _CHECK.sub("", text)})
+        if not checks:
+            text = _START.sub(r"\1, marked=True)", _CHECK.sub("", text))
+        cells.append({**cell, "source": text})
     return from_dict({**source, "cells": cells})
 
 

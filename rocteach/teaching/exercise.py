@@ -62,8 +62,9 @@ class Exercise:
         form = f"Give {self.places} decimal places." if self.places else "Give a whole number."
         if options:
             form = "Choose one, and then put the reason in your own words."
-        parts = [f"### Exercise {number}: {self.title}", prose(self.question), options, f"*{form}*"]
-        return "\n\n".join(filter(None, parts))
+        asked = "\n\n".join(filter(None, [prose(self.question), options]))
+        gap = " " if asked.endswith("?") else "\n\n"
+        return f"### Exercise {number}: {self.title}\n\n{asked}{gap}*{form}*"
 
 
 Maker = Callable[[Generator], Exercise]

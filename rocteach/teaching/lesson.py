@@ -35,16 +35,20 @@ class Lesson:
         namespace: dict[str, Any],
         rules: Mapping[str, Rule] | None = None,
         exercises: Sequence[Maker] | None = None,
+        marked: bool = False,
     ) -> None:
         plan = SYLLABUS.get(name, Plan({}, ()))
         rules = {**(plan.rules if rules is None else rules), **COMMON}
-        refuse_unknown(_injected(namespace), rules)
+        if name in SYLLABUS:
+            refuse_unknown(_injected(namespace), rules)
+        else:  # a teacher's own lesson may have parameters with no rule, and need not have these
+            namespace.update({"seed": 0, "student": ""} | namespace)
         if missing := [key for key in rules if key not in namespace]:
             raise InputError(
                 f"The parameters cell does not set {listing(missing)}. "
                 "Check its spelling, and run it before this cell."
             )
-        self.name = name
+        self.name, self._marked = name, marked
         self.values = checked({key: namespace[key] for key in rules}, rules)
         namespace.update(self.values)
         self._reader = self.values["seed"], self.values["student"]
@@ -73,11 +77,16 @@ class Lesson:
 
     def check(self, number: int, answer: Any) -> feedback.Feedback:
         """Say whether an answer is right and, if it is a usual slip, which."""
-        return feedback.check(self._exercise(number), answer)
+        return feedback.check(self._answered(number), answer)
 
     def solution(self, number: int) -> Solution:
         """The worked solution."""
-        return solution(self._exercise(number), str(number))
+        return solution(self._answered(number), str(number))
+
+    def _answered(self, number: int) -> Exercise:
+        if self._marked:
+            raise InputError("This copy is to be marked by your teacher, so it gives no answers.")
+        return self._exercise(number)
 
     def _exercise(self, number: int) -> Exercise:
         if number not in range(1, len(self._makers) + 1):

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.random import Generator
 
 from rocteach.core.binormal import Binormal
+from rocteach.core.curve import auc
 from rocteach.resources import EXAMPLES, dataset
 
 MEASUREMENTS = ("sepal_length", "sepal_width", "petal_length", "petal_width")
@@ -98,15 +99,16 @@ def handful(
 ) -> tuple[list[float], list[float]]:
     """The scores of a few positives and a few negatives, highest first.
 
-    Where the data allows, the two overlap: a perfect ranking has nothing to teach.
+    They are picked to rank about as well as the whole does, but not perfectly if that can be
+    helped: a perfect ranking has nothing to teach.
     """
-    for _ in range(50):
-        high, low = (
-            sorted(rng.choice(scores[labels == label], each, replace=False).tolist(), reverse=True)
-            for label in (1, 0)
-        )
-        if high[-1] < low[0] and high[0] > low[0]:
-            break
+    aim, few = min(auc(labels, scores), 0.84), np.repeat([1, 0], each)
+    tries = (
+        np.array([rng.choice(scores[labels == label], each, replace=False) for label in (1, 0)])
+        for _ in range(50)
+    )
+    chosen = min(tries, key=lambda picked: abs(auc(few, picked.ravel()) - aim))
+    high, low = np.sort(chosen)[:, ::-1].tolist()
     return high, low
 
 
@@ -119,7 +121,7 @@ def two_classifiers(
     """
     labels = np.repeat([1, 0], [positives, negatives])
     shared, *own = rng.normal(size=(3, len(labels)))
-    noises = (np.sqrt(0.6) * shared + np.sqrt(0.4) * part for part in own)
+    noises = (np.sqrt(0.8) * shared + np.sqrt(0.2) * part for part in own)
     first, second = (
         np.where(labels, model.mean + model.sd * noise, noise)
         for model, noise in zip(models, noises, strict=True)

@@ -2,7 +2,7 @@
 
 from rocteach.teaching.draw.cases import cases_as_dots, crowds, denominators
 from rocteach.teaching.draw.rankings import pair_grid, staircase
-from rocteach.teaching.draw.spreads import resampled_gaps
+from rocteach.teaching.draw.spreads import petals, resampled_gaps
 from rocteach.teaching.draw.squares import corners, curves, equal_cost, points, tangle
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "denominators",
     "equal_cost",
     "pair_grid",
+    "petals",
     "points",
     "resampled_gaps",
     "staircase",

@@ -1,4 +1,4 @@
-"""How a result varies from one resample to the next."""
+"""How things vary: flowers within a species, and a result from one resample to the next."""
 
 from collections.abc import Mapping, Sequence
 
@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from rocteach.views.blocks import Picture
-from rocteach.views.figures import INK, legend, line_style, panel, picture
+from rocteach.views.figures import COLOURS, INK, legend, line_style, panel, picture
 
 
 def resampled_gaps(gaps: Mapping[str, Sequence[float]], caption: str) -> Picture:
@@ -24,3 +24,17 @@ def resampled_gaps(gaps: Mapping[str, Sequence[float]], caption: str) -> Picture
         legend(ax, [*entries, (zero, "No difference")], "upper left")
 
     return picture("gaps", caption, panel(draw, 4.8, 2.8))
+
+
+def petals(iris: Mapping[str, np.ndarray], caption: str) -> Picture:
+    """Each flower at its petal's length and width, with a colour and a shape for its species."""
+
+    def draw(ax: Axes) -> None:
+        entries = []
+        for name, colour, shape in zip(np.unique(iris["species"]), COLOURS, "os^", strict=False):
+            x, y = (iris[f"petal_{side}"][iris["species"] == name] for side in ("length", "width"))
+            entries.append((ax.plot(x, y, shape, color=colour, ms=4, mew=0, alpha=0.7)[0], name))
+        ax.set(xlabel="Petal length (cm)", ylabel="Petal width (cm)")
+        legend(ax, entries, "upper left")
+
+    return picture("petals", caption, panel(draw, 4.8, 2.8))

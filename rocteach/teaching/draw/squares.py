@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from matplotlib.patches import Rectangle
 
 from rocteach.core.binormal import Binormal
 from rocteach.core.confusion import Confusion
 from rocteach.core.curve import Curve
 from rocteach.core.thresholds import convex_hull
 from rocteach.views.blocks import Picture
+from rocteach.views.equations import LETTERS
 from rocteach.views.figures import BLUE, GREEN, INK, MUTED, RED, legend, line_style, panel, picture
 from rocteach.views.roc_plots import draw_curve, mark_point, roc_axes
 from rocteach.wording import amount, decimal
@@ -33,34 +35,41 @@ def _panels(name: str, caption: str, draw: Any, parts: Mapping[str, Any]) -> Pic
     return picture(name, caption, *drawn)
 
 
-def _label(ax: Axes, m: Confusion, text: str, gap: float = 6) -> None:
-    """Text beside a point, on the side that faces the middle of the square."""
-    right, above = m.fpr < 0.6, m.tpr < 0.1
+def _label(ax: Axes, m: Confusion, text: str) -> None:
+    """Text beside a point, on a side that is clear of the diagonal and inside the square."""
+    right = m.fpr < 0.2 or (m.fpr < 0.8 and m.tpr < m.fpr)
     ax.annotate(
         text,
         (m.fpr, m.tpr),
-        (gap if right else -gap, gap if above else -gap),
+        (7, -2) if right else (-7, 2),
         textcoords="offset points",
         ha="left" if right else "right",
-        va="bottom" if above else "top",
-        linespacing=1.35,
+        va="center",
     )
 
 
 def corners(classifiers: Mapping[str, Confusion], caption: str) -> Picture:
     """Classifiers at the corners, each with its own matrix."""
+    width, height = 0.21, 0.075
 
     def draw(ax: Axes) -> None:
-        roc_axes(ax).set_data([0.24, 0.76], [0.24, 0.76])  # clear of the corners' text
+        roc_axes(ax).set_data([0.29, 0.71], [0.29, 0.71])  # clear of the matrices
         ax.grid(False)
         ax.spines[:].set_visible(True)
         ax.text(0.48, 0.52, "chance", rotation=45, ha="center", va="center", color=MUTED)
         for name, m in classifiers.items():
-            a, b, c, d = map(amount, vars(m).values())
             mark_point(ax, m.fpr, m.tpr, RED).set_markersize(10)
-            _label(ax, m, f"({m.fpr:g},{m.tpr:g}) {name}\na = {a}   b = {b}\nc = {c}   d = {d}", 8)
+            left, top = 0.96 - 2 * width if m.fpr else 0.04, 0.9 if m.tpr else 0.04 + 2 * height
+            title = f"({m.fpr:g},{m.tpr:g}) {name}"
+            ax.text(left + width, top + 0.025, title, ha="center", weight="bold", size=8)
+            for k, (cell, letter) in enumerate(LETTERS.items()):
+                x, y, count = left + width * (k % 2), top - height * (1 + k // 2), getattr(m, cell)
+                fill = (BLUE, 0.25 if count else 0)
+                ax.add_patch(Rectangle((x, y), width, height, fc=fill, ec=MUTED, lw=0.5))
+                text = f"{letter} = {amount(count)}"
+                ax.text(x + width / 2, y + height / 2, text, ha="center", va="center")
 
-    return picture("corners", caption, panel(draw, 4.4, 4.35))
+    return picture("corners", caption, panel(draw, 4.7, 4.65))
 
 
 def points(classifiers: Mapping[str, Confusion], caption: str, joined: bool = False) -> Picture:
@@ -69,7 +78,7 @@ def points(classifiers: Mapping[str, Confusion], caption: str, joined: bool = Fa
     def draw(_: None, ax: Axes, chance: Line2D) -> None:
         for name, m in classifiers.items():
             mark_point(ax, m.fpr, m.tpr, RED)
-            _label(ax, m, name, 4)
+            _label(ax, m, name)
             if joined:
                 ax.plot([m.fpr, 0.5], [m.tpr, 0.5], color=RED, linewidth=0.8)
 
@@ -119,8 +128,8 @@ def equal_cost(curve: Curve, panels: Mapping[str, tuple[float, int]], caption: s
         slope, m = touch[0], curve.point(touch[1])
         reach = np.array([-2, 2]) / max(slope, 1)
         entries = [
-            (draw_curve(ax, curve, color=BLUE), "ROC curve"),
-            (ax.plot(curve.fpr[hull], curve.tpr[hull], color=INK, linewidth=0.7)[0], "Convex hull"),
+            (draw_curve(ax, curve, color=BLUE, linewidth=1.2), "ROC curve"),
+            (ax.plot(curve.fpr[hull], curve.tpr[hull], color=INK, linewidth=0.9)[0], "Convex hull"),
             (ax.plot(m.fpr + reach, m.tpr + slope * reach, **line_style(1))[0], "Equal cost"),
             (mark_point(ax, m.fpr, m.tpr, RED), "Cheapest point"),
         ]

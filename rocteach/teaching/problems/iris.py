@@ -62,9 +62,13 @@ def easy_negatives(rng: Generator) -> Exercise:
     return Exercise(
         "easy negatives",
         f"""
-        A network's *virginica* output is {commas(outputs["setosa"])} for some setosa flowers,
-        {commas(outputs["versicolor"])} for four versicolor, and {commas(outputs["virginica"])}
-        for three virginica. What is Az for virginica against the rest?
+        Here is a network's *virginica* output for some flowers of each species.
+
+        - Setosa: {commas(outputs["setosa"])}
+        - Versicolor: {commas(outputs["versicolor"])}
+        - Virginica: {commas(outputs["virginica"])}
+
+        What is Az for virginica against the rest?
         """,
         az,
         f"""

@@ -1,0 +1,105 @@
+"""Class lists, and the copies that are made from them."""
+
+import csv
+import io
+import json
+
+import openpyxl
+import pytest
+
+from rocteach.errors import InputError
+from rocteach.publish.course import build_course
+from rocteach.publish.lessons import bundled_lessons
+from rocteach.publish.marking import marking_files
+from rocteach.publish.roster import read_roster
+from rocteach.teaching.parameters import declared, parameters_source
+
+AWKWARD = [
+    "Student 1",
+    "student 1",
+    "../x",
+    "..\\x",
+    "=1+1",
+    "学生一",
+    "NA",
+    "CON",
+    "x" * 400,
+    "'\"{a}",
+]
+
+
+def roster(tmp_path, text):
+    (tmp_path / "roster.csv").write_text(text, encoding="utf-8")
+    return read_roster(tmp_path / "roster.csv")
+
+
+@pytest.mark.parametrize(
+    ("text", "students"),
+    [
+        ("name\nStudent 1\n\n Student  2 \n", ["Student 1", "Student 2"]),
+        ("Student name\nStudent A\nStudent B\n", ["Student A", "Student B"]),
+        ("First name;Last name\nStudent;A\nStudent;Null\n", ["Student A", "Student Null"]),
+        ("id,name\n1,A\n2,A\n3,NA\n", ["A (1)", "A (2)", "NA"]),
+        ("Student ID\n007\n008\n", ["007", "008"]),
+        ('name\n"One, Student"\n"Two, Student"\n', ["One, Student", "Two, Student"]),
+        ("name,group\nStudent 1,a\nStudent 2,a\nMean,b\n", ["Student 1", "Student 2", "Mean"]),
+        ("\ufeffname\r\nOne, Student\r\nOne, Other\r\n", ["One, Student", "One, Other"]),
+        ("name,group\nStudent 1,a\nStudent 2,\n", ["Student 1", "Student 2"]),
+    ],
+)
+def test_class_lists_as_people_write_them(tmp_path, text, students):
+    assert roster(tmp_path, text) == students
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("name\nStudent 1\nStudent 1\n", "listed 2 times"),
+        ("A\nB\n", 'no column is headed "name"'),
+        ("Student 1\nStudent 2\n", 'no column is headed "name"'),
+        ("name\n", "0 students"),
+        ("", "has nothing"),
+        ('name\n"A\nB\n', "cannot be read"),
+        ("name,group\n,a\nB,b\n", "has no name"),
+    ],
+)
+def test_a_list_that_could_lose_a_student_is_refused(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        roster(tmp_path, text)
+
+
+def test_a_workbook_is_a_class_list_too(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Name", "Group"], ["Student A", "x"], ["Student B", "y"]):
+        book.active.append(row)
+    book.save(tmp_path / "class.xlsx")
+    assert read_roster(tmp_path / "class.xlsx") == ["Student A", "Student B"]
+
+
+def test_awkward_names_stay_text_and_stay_apart(tmp_path):
+    text = io.StringIO()
+    csv.writer(text).writerows([name] for name in ["name", *AWKWARD])
+    assert roster(tmp_path, text.getvalue()) == AWKWARD
+    first, answers = bundled_lessons()[:1], tmp_path / "answers.csv"
+    files = marking_files(first, AWKWARD, tmp_path / "student", answers, False)
+    notebooks = [path for path in files if path.suffix == ".ipynb"]
+    assert {path.resolve().parent.parent for path in notebooks} == {
+        (tmp_path / "student").resolve()
+    }
+    assert len({path.parent.name.casefold() for path in notebooks}) == len(AWKWARD)
+    assert max(len(path.parent.name.encode()) for path in notebooks) < 255
+    sources = (parameters_source(json.loads(files[path])) for path in notebooks)
+    assert [declared(source)["student"].default for source in sources] == AWKWARD
+    rows = list(csv.DictReader(files[answers].decode("utf-8-sig").splitlines()))
+    assert {row["student"] for row in rows} == {*AWKWARD, "'=1+1"} - {"=1+1"}
+    assert len({tuple(r["answer"] for r in rows[k : k + 4]) for k in range(0, 40, 4)}) == 10
+    alone = marking_files(first, AWKWARD[-1:], tmp_path / "student", answers, False)
+    assert all(files[path] == content for path, content in alone.items() if path != answers)
+
+
+def test_a_users_file_stops_the_build_before_it_starts(tmp_path):
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site" / "index.html").write_text("mine")
+    with pytest.raises(InputError, match="not written by rocteach"):
+        build_course(tmp_path, False, None, 1)
+    assert [path.name for path in tmp_path.rglob("*")] == ["site", "index.html"]
