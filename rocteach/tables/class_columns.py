@@ -12,10 +12,10 @@ from rocteach.tables.class_names import (
     Stem,
     by_stem,
     class_part,
-    has_stem,
     is_numbered,
     shared_stem,
     stem_name,
+    stems,
 )
 from rocteach.tables.column import Column, names
 from rocteach.wording import quote
@@ -40,16 +40,19 @@ def find_class_columns(columns: list[Column], truth: Column, given: bool) -> lis
     keys = truth.levels.keys
     arrays = _arrays(columns, given)
     single = [c for c in columns if not c.block or (given and c.block not in arrays)]
+    groups = by_stem(single, truth)
+    scored = sum(vocabulary.is_score(stem_name(stem)) for stem in groups)
+    truth.origin.check_limit(scored, "models", "Choose some with --score.")
     named = [
         model
-        for stem, group in by_stem(single, truth).items()
+        for stem, group in groups.items()
         if (given or _are_scores(stem, group.values()))
         and (model := _by_name(stem, group, single, keys))
     ]
     found = [_array(group, truth) for group in arrays.values()]
     found += [model for model in named if model.columns.keys() >= set(keys)]
     taken = {column for model in found for column in model.columns.values()}
-    partial = [model for model in named if model not in found]
+    partial = [model for model in named if taken.isdisjoint(model.columns.values())]
 
     rest = [c for c in single if c not in taken and not vocabulary.is_identifier(c.name)]
     evident = not given and (bool(found) or any(vocabulary.is_score(c.name) for c in rest))
@@ -126,10 +129,11 @@ def _by_name(
 def _siblings(stem: Stem, group: dict[str, Column], columns: list[Column]) -> list[Column]:
     """The other columns with this stem, which may score classes that have no rows."""
     own = set(group.values())
-    others = [c for c in columns if c not in own and not vocabulary.is_incidental(c.name)]
+    lowered = stem[0].lower(), stem[1].lower()
+    others = [c for c in columns if c not in own and lowered in stems(c.name)]
     if not any(stem):
-        return [c for c in others if c.span[0] >= 0 and c.span[1] <= 1]
-    return [c for c in others if has_stem(c, stem)]
+        others = [c for c in others if c.span[0] >= 0 and c.span[1] <= 1]
+    return [c for c in others if not vocabulary.is_incidental(c.name)]
 
 
 def _arrays(columns: list[Column], given: bool) -> dict[str, list[Column]]:

@@ -51,10 +51,10 @@ def names_classes(column: Column, others: Collection[Column]) -> bool:
     return any(len(group) > 1 for group in by_stem(others, column).values())
 
 
-def has_stem(column: Column, stem: Stem) -> bool:
-    """Whether a name has this stem as whole words: `p2` starts with p, and `patient` does not."""
-    wanted = [part.lower() for part in stem]
-    return any([part.lower() for part in found] == wanted for found, _ in _splits(column.name))
+@lru_cache(maxsize=2**16)
+def stems(name: str) -> set[Stem]:
+    """A name's possible stems, in lower case: `p2` starts with p, and `patient` does not."""
+    return {(before.lower(), after.lower()) for (before, after), _ in _splits(name)}
 
 
 def shared_stem(group: list[Column]) -> Stem:

@@ -102,12 +102,24 @@ class Column:
     @cached_property
     def distinct(self) -> int:
         """How many different cells there are: a cheap bound on the number of levels."""
-        return self.cells.n_unique() - self.cells.has_nulls()
+        return 2 if self._pair else self.cells.n_unique() - self.cells.has_nulls()
+
+    @cached_property
+    def _pair(self) -> tuple[pl.Series, list[int], np.ndarray] | None:
+        """The result of `_tally` for the usual labels, two values with none missing, unhashed."""
+        if self.cells.head(100).n_unique() > 2 or self.cells.has_nulls() or self.cells.is_empty():
+            return None
+        ends = pl.Series([self.cells.min(), self.cells.max()], dtype=self.cells.dtype)
+        first, second = (self.cells == end for end in ends)
+        counts = [int(first.sum()), int(second.sum())]
+        return (
+            (ends, counts, second.to_numpy().view(np.int8))
+            if sum(counts) == len(first) and all(counts)
+            else None
+        )
 
     def has_at_most(self, cells: int) -> bool:
         """Whether there are this few different cells. The first rows often show otherwise."""
-        if self.cells.dtype.is_integer() and self.span[1] - self.span[0] < cells:
-            return True
         return self.cells.head(2 * cells + 9).n_unique() <= cells + 1 and self.distinct <= cells
 
     @property
@@ -129,7 +141,7 @@ class Column:
 
     @cached_property
     def levels(self) -> Levels:
-        cells, counts, places = _distinct(self.cells)
+        cells, counts, places = self._pair or _tally(self.cells)
         spelled = [_spelling(text) for text in _written(cells, self.origin.decimal_comma)]
         keys = [canonical(text) for text in spelled]
         tally: dict[str, dict[str, int]] = {}
@@ -195,14 +207,8 @@ def _spelling(text: str) -> str:
     return canonical(text) if is_number(text) and not text.isdecimal() else text
 
 
-def _distinct(cells: pl.Series) -> tuple[pl.Series, list[int], np.ndarray]:
+def _tally(cells: pl.Series) -> tuple[pl.Series, list[int], np.ndarray]:
     """The sorted distinct cells, the count of each, and each row's place: the last if null."""
-    if cells.dtype.is_integer() and cells.count() == len(cells) > 0:
-        ends = pl.Series([cells.min(), cells.max()], dtype=cells.dtype)
-        if ends[1] - ends[0] == 1:  # labels 0 and 1, the usual case, need no hashing
-            second = (cells == ends[1]).to_numpy()
-            count = int(np.count_nonzero(second))
-            return ends, [len(cells) - count, count], second.view(np.int8)
     distinct, counts = cells.to_frame("cell").group_by("cell").len().drop_nulls().sort("cell")
     places = pl.int_range(len(distinct), dtype=pl.Int32, eager=True)
     found = cells.replace_strict(distinct, places, default=len(distinct), return_dtype=pl.Int32)

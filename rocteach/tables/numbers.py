@@ -23,6 +23,9 @@ def is_number(text: str) -> bool:
 
 def any_number(cells: pl.Series) -> bool:
     """Whether any cell of a text column is a number: far cheaper than reading it as numbers."""
+    least, greatest = str(cells.min()), str(cells.max())
+    if least >= "A" and greatest < "−":  # every cell starts with a letter
+        return False
     return bool(cells.str.contains(rf"(?i)^\s*{_NUMBER.pattern}\s*$").any())
 
 
