@@ -40,9 +40,9 @@ def any_pair(
 def pairs(trials: Trials) -> None:
     """Any adjusted p < 0.05 among equals: 4,000 samples, or 2,000 under weights and clusters."""
     nulls = _normal(0.6, 0.85)
-    for models in (2, 4, 10):
+    for models in (2, 5, 10):
         settings = [(p, p, models, n, "plain") for p, n in product(nulls, ((30, 30), (30, 300)))]
-        settings.append((nulls[0], nulls[0], models, (100, 500), "plain"))
+        settings += [(nulls[0], nulls[0], models, n, "plain") for n in ((50, 500), (100, 500))]
         show_alarms(f"{models} models", trials.over(4000, any_pair, settings))
     settings = [(nulls[0], nulls[0], k, (30, 30), way) for k, way in product((2, 5), DESIGNS)]
     show_alarms("weights and clusters", trials.over(2000, any_pair, settings))

@@ -116,12 +116,13 @@ def _recovered_limits(a: Area, b: Area, se: float, confidence: float) -> tuple[f
 
 
 def holm_degrees(areas: Sequence[Area]) -> float:
-    """The degrees of freedom for `holm`: finite for five or more models on a class under 100.
+    """The degrees of freedom for `holm`: finite only for many models on one small, rare class.
 
-    Many pairs push the test far into its tail, where a small class makes the normal too thin.
+    Many pairs push the test far into its tail. The normal is too thin there when the standard
+    error rests on a few cases of one class.
     """
-    smallest = min(min(area.m, area.n) for area in areas)
-    return max(smallest - 1, 1) if len(areas) >= 5 and smallest < 100 else math.inf
+    few, many = min(sorted((area.m, area.n)) for area in areas)
+    return max(few - 1, 1) if len(areas) >= 6 and few < 50 and many > 3 * few else math.inf
 
 
 def holm(pairs: Sequence[Pair], degrees: float = math.inf) -> tuple[Pair, ...]:

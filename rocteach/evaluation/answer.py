@@ -63,7 +63,16 @@ def _contest(evaluation: Evaluation, best: ModelResult) -> str:
         evidence = f"These data allow no paired test of it against {say.name(nearest)}."
     if not level:
         whom = "every other model" if len(rivals) > 1 else say.name(nearest)
-        return f"The gap is real: {me} ranks cases better than {whom}. {evidence}"
+        verdict = f"{me} ranks cases better than {whom}{' overall' * bool(best.groups)}. {evidence}"
+        few = best.area.fragile and min(best.area.m, best.area.n) < 100
+        if few and pair.p_adjusted > (1 - evaluation.options.confidence) / 10:
+            return (
+                f"The test says that {verdict} So few cases are out of order that it may overstate"
+                " the evidence."
+            )
+        return f"The gap is real: {verdict}"
+    if evaluation.is_real(pair):
+        evidence += f" On those rows, {say.name(nearest)} is the better one."
     text = (
         f"The data do not show that {me} is better than {listing(map(say.name, level), 'or', 4)}."
         f" {evidence}"

@@ -173,7 +173,7 @@ def test_holm(seed):
     assert found == approx([*expected, math.nan], nan_ok=True)
 
 
-@pytest.mark.parametrize(("models", "size", "student"), [(4, 30, 0), (5, 30, 1), (5, 100, 0)])
+@pytest.mark.parametrize(("models", "size", "student"), [(5, 30, 0), (6, 30, 1), (6, 50, 0)])
 def test_many_models_on_a_small_class_are_adjusted_from_students_t(models, size, student):
     labels = np.repeat([1, 0], [size, 200])
     scores = np.random.default_rng(0).normal(size=(models, size + 200))

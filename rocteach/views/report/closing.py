@@ -2,8 +2,10 @@
 
 import csv
 import io
+import math
 
 from rocteach import __version__
+from rocteach.core.comparison import holm_degrees
 from rocteach.evaluation import phrases as say
 from rocteach.evaluation.results import Evaluation
 from rocteach.evaluation.validation import FOLDS, repeats
@@ -55,7 +57,10 @@ def _areas(evaluation: Evaluation) -> list[str]:
     if options.weight:
         text.append("All estimates used the sampling weights, with Kish's effective sample sizes.")
     if options.cluster:
-        text.append("Each case's influence was summed within its cluster, after Obuchowski (1997).")
+        text.append(
+            "Each case's influence was summed within its cluster, after Obuchowski (1997), with a"
+            " jackknife correction for unequal cluster sizes."
+        )
     interval = f"The {say.level(evaluation)} confidence intervals for areas were "
     areas = [part.area for m in evaluation.models for part in (*m.classes, *m.groups, *m.folds)]
     areas += [model.area for model in evaluation.models]
@@ -88,6 +93,10 @@ def _tests(evaluation: Evaluation) -> list[str]:
             "Areas were compared by DeLong's two-sided paired test on the cases that both"
             f" had{adjusted}."
         )
+        if math.isfinite(holm_degrees([model.area for model in evaluation.models])):
+            text.append(
+                "As one class was small, the adjustment was applied to p-values from Student's t."
+            )
         if not evaluation.independent:
             text.append("The test used Student's t where weights were unequal or clusters shared.")
         if evaluation.options.interval == "default" and any(
@@ -99,8 +108,9 @@ def _tests(evaluation: Evaluation) -> list[str]:
             )
     if evaluation.data.by:
         text.append(
-            "Each group's area was tested against the size-weighted mean of the others on the logit"
-            " scale, with a Bonferroni correction for the numbers of groups and models."
+            "Each group's area was compared by Welch's test with the size-weighted mean of the"
+            " others on the logit scale, with a Bonferroni correction for the numbers of groups and"
+            " models."
         )
     return text
 
