@@ -43,6 +43,8 @@ def find_dialect(head: str, origin: Origin) -> Dialect:
         head = "\n" + head[declared.end() :]
     marks = [declared[1]] if declared else [mark for mark in _SEPARATORS if mark in head]
     readings = [found for mark in marks if (found := _reading(head, mark, origin))]
+    if any(reading.separator == "\t" and all(_fitness(reading)[:2]) for reading in readings):
+        readings = [reading for reading in readings if reading.separator != " "]
     best = max(readings, key=_fitness, default=None)
     if best is None or not _fitness(best)[0]:
         best = _reading(head, ",", origin)

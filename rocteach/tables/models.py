@@ -100,8 +100,7 @@ def _positive(
             "Say which is positive with --positive."
         )
     if len(keys) > 2 or any(len(model.columns) > 2 for model in scores.by_class):
-        if scores.plain:
-            raise _too_many_labels(truth, scores.plain)
+        _check_rest(truth, scores, spelling)
         return None, ""
 
     place = evident_positive(*keys)
@@ -155,11 +154,11 @@ def _too_many_labels(truth: Column, plain: list[Column]) -> Exception:
 
 
 def _check_rest(truth: Column, scores: Scores, spelling: dict[str, str]) -> None:
-    """One class may stand against the rest only if each of the rest is known to be a class."""
-    if scores.plain:
-        raise _too_many_labels(truth, scores.plain)
+    """More than two labels need a column each, which also shows that none is a slip."""
     for model in scores.by_class:
         _check_complete(truth, model.columns, spelling)
+    if scores.plain:
+        raise _too_many_labels(truth, scores.plain)
 
 
 def _check_complete(truth: Column, columns: dict[str, Column], spelling: dict[str, str]) -> None:
@@ -200,7 +199,6 @@ def _multiclass(
     first = scores.by_class[0]
     truth.origin.check_limit(len(scores.by_class), "models", "Choose some with --score.")
     for model in scores.by_class:
-        _check_complete(truth, model.columns, spelling)
         if model.columns.keys() != first.columns.keys():
             raise truth.origin.error(
                 f"models {quote(first.name)} and {quote(model.name)} have columns for different "

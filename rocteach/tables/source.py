@@ -19,7 +19,7 @@ def decode(source: Source, origin: Origin) -> str:
 
     with opened(source) as file:
         match = from_bytes(file.read(), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None or "\0" in (text := str(match))[:100]:
+    if match is None or (text := str(match)).count("\0") > len(text) / 50:
         raise origin.error(
             "it is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV in UTF-8."
         )

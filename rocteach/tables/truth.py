@@ -67,6 +67,8 @@ def find_truth(table: Table, free: list[Column], given: str | None, scores: Tabl
         return _only(found, "as the only plausible column with two values")
     if len(possible) == 1 and len(fractions) > 2:
         return _only(possible, "as the only column that could hold classes")
+    if found := [c for c in free if _rank(c, table) and not c.cells.count()]:
+        return _only(found[:1], "from its name")  # to be refused as empty
     raise table.origin.error(
         f"no column is evidently the truth. The columns are {names(table.columns)}. "
         "Name it with --label, or add --truth FILE if the labels are in another file."

@@ -36,6 +36,7 @@ SAME_CASES = {
     "totals": f"label,score / {ROWS} / Total,1.75 /  / Source: the laboratory",
     "mean": "id,label,score / a,1,0.9 / b,0,0.4 / c,1,0.35 / d,0,0.1 / Mean,0.5,0.44",
     "subtotals": "id,y,p / Total,2,1.75 / a,1,0.9 / b,0,0.4 / Subtotal,1,1.3 / c,1,0.35 / d,0,0.1",
+    "tabs and spaces": "y\tp\tnote / 1\t0.9\t3 of 4 / 0\t0.4\tx / 1\t0.35\tx / 0\t0.1\tx",
     "joined files": "label,score / 1,0.9 / 0,0.4 / label,score / 1,0.35 / 0,0.1",
     "blank rows": " / label,score /  / 1,0.9 / , / 0,0.4 /     / 1,0.35 / 0,0.1 / ,",
     "inches": 'label,score,note / 1,0.9,5" wide / 0,0.4, / 1,0.35,"a, b" / 0,0.1,2" long',
@@ -64,6 +65,8 @@ def test_each_way_of_saving_gives_the_same_cases(kind, load):
         (b"", "empty"),
         (" / ", "empty"),
         ("label,score", "no rows"),
+        ("label,score / ,0.9 / ,0.2", "holds no labels"),
+        ("y,p_a1,p_cat,p_dog / ant,.8,.1,.1 / cat,.1,.7,.2 / dog,.2,.2,.6", "class with no column"),
         (b"\x00\x01\x02\xff\x81", "not text"),
         (
             "label,score / yes,high / no,0.2 / yes,0.7 / no,0.1",
