@@ -68,7 +68,7 @@ def read_source(path: Path) -> Source:
         raise InputError(f"{printable(path)} is not a notebook in Jupyter's format 4.") from None
     heading = re.search(r"^# +(.+)(?:\n+\*\*(.+)\*\*$)?", text, re.MULTILINE)
     title, question = heading.groups("") if heading else (path.stem, "")
-    return Source(path, title, question, parameters.declared(code), solved)
+    return Source(path, re.sub("[*`]", "", title), question, parameters.declared(code), solved)
 
 
 def bundled_lessons() -> list[Source]:

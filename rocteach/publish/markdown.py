@@ -22,10 +22,11 @@ _MATHS = (
 )
 
 
-def _maths(markdown: mistune.Markdown) -> None:
+def _maths(md: mistune.Markdown) -> None:
     def token(found: re.Match[str]) -> Token:
         latex = found["shown"] or found["environment"] or found["inline"]
         latex = re.sub(r"\\(begin|end)\{equation\*?\}", "", latex)
+        latex = latex.replace("{align}", "{align*}")  # Jupyter does not number the lines
         return {"type": "maths", "raw": latex.strip(), "attrs": {"display": not found["inline"]}}
 
     def inline(_: Any, found: re.Match[str], state: Any) -> int:
@@ -38,10 +39,10 @@ def _maths(markdown: mistune.Markdown) -> None:
         )
         return found.end()
 
-    markdown.inline.register("maths", _MATHS, inline, before="link")
+    md.inline.register("maths", _MATHS, inline, before="link")
     # A formula on lines of its own is taken whole, or a line that starts with "+" would be a list.
     alone = r"^ {0,3}\$\$[ \t]*\n(?P<alone>(?:(?!\$\$)[\s\S])+?)\$\$[ \t]*$"
-    markdown.block.register("maths_alone", alone, block, before="list")
+    md.block.register("maths_alone", alone, block, before="list")
 
 
 class _Html(mistune.HTMLRenderer):

@@ -72,17 +72,16 @@ def _read(path: Path) -> Table:
         return table
     origin = Origin(path.name)
     try:
-        lines = io.StringIO(decode(path, origin).lstrip(), newline="")
-        separator = max("\t;,", key=lines.getvalue().partition("\n")[0].count)
+        lines = io.StringIO(decode(path, origin))
+        separator = max("\t;,", key=lines.getvalue().lstrip().partition("\n")[0].count)
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-        rows = {reader.line_num: row for row in reader if "".join(row).strip()}
+        numbered = [(reader.line_num, row) for row in reader if "".join(row).strip()]
     except (OSError, csv.Error) as error:
         raise origin.error(f"it cannot be read ({printable(error)}). Save it as CSV.") from None
-    numbers = list(rows)[1:]
-    origin = Origin(path.name, lambda row: f"line {numbers[row]}")
+    origin = Origin(path.name, lambda row: f"line {numbered[row + 1][0]}")
     named = (
         (name, pl.Series(cells, dtype=pl.String))
-        for name, *cells in zip_longest(*rows.values(), fillvalue="")
+        for name, *cells in zip_longest(*(row for _, row in numbered), fillvalue="")
     )
     return Table(origin, columns_of(named, origin))
 

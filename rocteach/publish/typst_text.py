@@ -44,6 +44,7 @@ def typst_math(latex: str, display: bool = False) -> str:
 _ACCENTS = {"^": "hat", "~": "tilde", "˜": "tilde", "˙": "dot", "¨": "dot.double", "→": "arrow"}
 _OVER = {"¯": "overline", "―": "overline", "⏞": "overbrace"} | _ACCENTS
 _UNDER = {"¯": "underline", "―": "underline", "⏟": "underbrace"}
+_BRACKETS = {("(", ")"), ("[", "]"), ("{", "}"), ("|", "|"), ("‖", "‖")}
 _SCRIPTS = {
     "msub": "b",
     "msup": "t",
@@ -58,15 +59,19 @@ def _math(node: Element) -> str:
     if node.tag in ("mi", "mn", "mo", "mtext"):
         return _symbol(node)
     parts = [_math(child) for child in node]
+    for k in range(1, len(node) - 1):
+        # A matrix's brackets come as its neighbours, and must grow with it.
+        if node[k].tag == "mtable" and (node[k - 1].text, node[k + 1].text) in _BRACKETS:
+            parts[k - 1], parts[k + 1] = f"lr({parts[k - 1]}", f"{parts[k + 1]})"
     joined = " ".join(parts) or '""'
     if node.tag in _SCRIPTS:
         marks = {"mover": _OVER, "munder": _UNDER}.get(node.tag, {})
         if mark := marks.get(node[1].text or ""):
             return f"{mark}({parts[0]})"
         base = parts[0] if node.tag.startswith("msu") else f"limits({parts[0]})"
-        scripts = (
-            f"{side}: {part}" for side, part in zip(_SCRIPTS[node.tag], parts[1:], strict=True)
-        )
+        # Boxed text would keep its full size.
+        small = (re.sub(r'^#box\(\$(upright\("[^"]*"\))\$\)$', r"\1", part) for part in parts[1:])
+        scripts = (f"{side}: {part}" for side, part in zip(_SCRIPTS[node.tag], small, strict=True))
         return f"attach({base}, {', '.join(scripts)})"
     match node.tag:
         case "mfrac" if node.get("linethickness") == "0":

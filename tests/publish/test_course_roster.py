@@ -58,7 +58,7 @@ def test_class_lists_as_people_write_them(tmp_path, text, students):
         ("A\nB\n", 'no column is headed "name"'),
         ("Student 1\nStudent 2\n", 'no column is headed "name"'),
         ("name\n", "0 students"),
-        ("", "has nothing"),
+        ("", "is empty"),
         ('name\n"A\nB\n', "cannot be read"),
         ("name,group\n,a\nB,b\n", "has no name"),
     ],

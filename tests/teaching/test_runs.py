@@ -27,7 +27,7 @@ DEFAULTS = {
     4: ["11 abnormal and 11 normal"],
     5: ["so Az is exactly the same"],
     6: ["C2's true curve dominates", "find 10% of the positives, against Bold's 57%", "is 0.011"],
-    7: ["belongs to setosa", "only 0.509", "than versicolor and virginica"],
+    7: ["belongs to setosa", "only 0.509", "versicolor and virginica."],
     8: ["**8.3%** chance of illness, so most alarms are false"],
     9: ["569 rows", "separated perfectly"],
 }

@@ -74,7 +74,7 @@ def area_by_strips(rng: Generator) -> Exercise:
         return float(np.trapezoid(tpr, fpr))
 
     def trial() -> tuple[list[float], list[float]]:
-        across, up = marks(rng, 3, 0, 7)[::-1], marks(rng, 3, 4, 10)[::-1]
+        across, up = marks(rng, 3, 0, 5)[::-1], marks(rng, 3, 5, 10)[::-1]
         return [0, *(x / 10 for x in across), 1], [0, *(y / 10 for y in up), 1]
 
     return coding(
@@ -116,8 +116,8 @@ def the_press_release(rng: Generator) -> Exercise:
         f"Of one defaulter and one repayer, it picks out the defaulter {percent}% of the time.",
         """
         Az is a statement about pairs, one from each class. The other three sentences are about
-        accuracy, the true positive rate and calibration. The first two need a threshold, and the
-        third needs the values of the scores. Az uses neither.
+        accuracy, the true positive rate and calibration. Those need either a threshold or the
+        values of the scores. Az uses neither.
         """,
         {
             f"It makes the right decision for {percent}% of the people who apply for a loan.": (

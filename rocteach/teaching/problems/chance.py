@@ -30,6 +30,7 @@ def random_searches(rng: Generator) -> Exercise:
             "That would be a fair coin. These officers search at another rate.": n / 2,
         },
         {"rate": rate, "positives": p, "negatives": n},
+        places=0,
     )
 
 
@@ -68,8 +69,8 @@ def better_than_luck(rng: Generator) -> Exercise:
         "hits beyond luck",
         """
         A fair rival for any classifier is a guesser that says "positive" just as often. Write a
-        function that returns how many more true positives the classifier has than that guesser
-        would expect.
+        function of the four counts that returns how many more true positives the classifier has
+        than that guesser would expect.
         """,
         """
         The classifier calls $a + c$ of all the cases positive, which fixes the guesser's rate.

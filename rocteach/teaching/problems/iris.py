@@ -50,8 +50,9 @@ def one_against_the_rest(rng: Generator) -> Exercise:
 
 def easy_negatives(rng: Generator) -> Exercise:
     setosa = rng.choice(range(1, 10), between(rng, 2, 4), replace=False).tolist()
-    others = rng.choice(range(20, 96), 7, replace=False).tolist()
-    virginica, versicolor = sorted(others[:3]), sorted(others[3:])
+    # One is odd and the other even, so that no pair ties.
+    virginica = sorted(rng.choice(range(35, 99, 2), 3, replace=False).tolist())
+    versicolor = sorted(rng.choice(range(12, 76, 2), 4, replace=False).tolist())
     az, hard = (auc(*labelled(virginica, low)) for low in (setosa + versicolor, versicolor))
     outputs = {
         "setosa": [x / 100 for x in sorted(setosa)],
