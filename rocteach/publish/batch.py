@@ -3,7 +3,7 @@
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from queue import Empty, SimpleQueue
 from typing import Generic, Protocol, TypeVar
@@ -25,7 +25,7 @@ class Job(Protocol, Generic[Result]):
 
 def run_jobs(
     jobs: Sequence[Job[Result]], workers: int | None = None
-) -> Iterator[tuple[int, Result | InputError | RunError]]:
+) -> Generator[tuple[int, Result | InputError | RunError], None, None]:
     """Each job's position with its result or its error, as it finishes.
 
     However the loop over this ends, close the iterator: that stops every kernel.

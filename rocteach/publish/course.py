@@ -36,7 +36,7 @@ def build_course(out: Path, pdf: bool, students: Path | None, jobs: int | None) 
         roster = read_roster(students)
     make_folder(out)
     files: dict[Path, bytes] = {}
-    with progress(len(lessons), "lesson") as advance, closing(run_jobs(lessons, jobs)) as outcomes:  # type: ignore[type-var]
+    with progress(len(lessons), "lesson") as advance, closing(run_jobs(lessons, jobs)) as outcomes:
         for _, outcome in outcomes:
             if isinstance(outcome, Exception):
                 raise RunError(str(outcome))

@@ -29,7 +29,7 @@ def is_ours(path: Path, new: bytes = b"") -> bool:
         return False
     old = path.read_bytes()
     if path.suffix == ".csv":
-        return old.splitlines()[:1] == new.splitlines()[:1]
+        return bool(old) and old.splitlines()[:1] == new.splitlines()[:1]
     if path.suffix != ".ipynb":
         return SIGNATURE.encode() in old
     try:
@@ -47,6 +47,12 @@ def check_free(paths: Iterable[Path], contents: Mapping[Path, bytes] = {}) -> No
                 f"{printable(path)} was not written by rocteach, or has been edited since. "
                 "Move it, or choose another folder with -o."
             )
+
+
+def seen_from(folder: Path, path: Path) -> str:
+    """A path as a notebook saved in `folder` should name it, so that the two can move together."""
+    whole, home = path.parent.resolve() / path.name, folder.resolve()
+    return (Path(os.path.relpath(whole, home)) if whole.anchor == home.anchor else whole).as_posix()
 
 
 def make_folder(folder: Path) -> None:

@@ -1,7 +1,6 @@
 """`rocteach lesson`: one lesson, or a teacher's own notebook, as pages."""
 
 import json
-import os
 import re
 import sys
 from collections.abc import Mapping
@@ -9,9 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from rocteach.errors import InputError, RunError
+from rocteach.errors import InputError
 from rocteach.publish.batch import run_alone
-from rocteach.publish.files import check_free, make_folder, write_all
+from rocteach.publish.files import check_free, make_folder, seen_from, write_all
 from rocteach.publish.kernel import Kernel
 from rocteach.resources import EXAMPLES, NOTEBOOKS
 from rocteach.teaching import parameters
@@ -110,16 +109,9 @@ class LessonJob:
 
         stored = runs.read_notebook(self.source.path)
         own = None if self.source.bundled else self.source.path.parent
-        try:
-            run = runs.run(stored, self.values, kernel, self.folder, own)
-        except runs.NotebookFailed as failure:
-            kept = next(path for path, edition in self.wanted.items() if edition == "run")
-            kept = kept.with_suffix(".failed.ipynb")
-            write_all({kept: runs.saved(failure.notebook)})
-            raise RunError(
-                f"{printable(self.source.path.name)}: {failure}\n"
-                f"The run up to there is in {printable(kept)}."
-            ) from None
+        saved = next(path for path, edition in self.wanted.items() if edition == "run")
+        subject, kept = self.source.path.name, saved.with_suffix(".failed.ipynb")
+        run = runs.run(stored, self.values, kernel, self.folder, subject, kept, own)
         files = {}
         for path, edition in self.wanted.items():
             if edition == "run":
@@ -173,10 +165,7 @@ def render_lesson(name: str, assignments: list[str], out: Path, pdf: bool) -> li
     check_free(wanted)
     make_folder(out)
     if source.bundled and values.get("data") and values["data"] not in EXAMPLES:
-        # The saved notebooks name the data from their own folder, so that they run there.
-        data = Path(values["data"]).expanduser().resolve()
-        same_drive = data.drive == out.resolve().drive
-        values["data"] = os.path.relpath(data, out.resolve()) if same_drive else str(data)
+        values["data"] = seen_from(out, Path(values["data"]).expanduser())
     folder = out if source.bundled else source.path.parent
     outcome = run_alone(LessonJob(source, wanted, folder, values))
     if isinstance(outcome, Exception):

@@ -22,6 +22,7 @@ _FILTERS = {
     "highlighted": markdown.highlighted,
     "markdown_html": markdown.markdown_html,
     "markdown_typst": markdown.markdown_typst,
+    "code_literal": typst_text.code_literal,
     "literal": typst_text.literal,
     "verbatim": typst_text.verbatim,
     "typst_image": typst_text.typst_image,

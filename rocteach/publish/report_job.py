@@ -1,13 +1,12 @@
 """One report: run its notebook, render the run, and write the files together."""
 
 import json
-import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from rocteach.errors import InputError, RunError
-from rocteach.publish.files import check_free, is_ours, make_folder, write_all
+from rocteach.errors import InputError
+from rocteach.publish.files import check_free, is_ours, make_folder, seen_from, write_all
 from rocteach.publish.kernel import Kernel
 from rocteach.publish.sources import Source, snapshot_name
 from rocteach.wording import printable
@@ -112,32 +111,17 @@ class ReportJob:
         source, options = self.source, self.source.options.given()
         make_folder(self.out)
         if "truth" in options:
-            options["truth"] = self._relative(Path(options["truth"]))
+            options["truth"] = seen_from(self.out, Path(options["truth"]))
         if source.content is not None and not source.path.exists():
             write_all({source.path: source.content})
         parameters = {
-            "data": self._relative(source.path),
+            "data": seen_from(self.out, source.path),
             "options": options,
             "title": source.title,
             "points": self.figures or is_ours(self.path("figures") / "roc.svg"),
         }
-        try:
-            return runs.run(runs.read_notebook(self.notebook), parameters, kernel, self.out)
-        except runs.NotebookFailed as failure:
-            kept = self.path("failed.ipynb")
-            write_all({kept: runs.saved(failure.notebook)})
-            name = printable(source.path.name)
-            raise RunError(
-                f"{name}: {failure} The notebook is kept as {printable(kept)}."
-            ) from None
-
-    def _relative(self, path: Path) -> str:
-        """A path as the saved notebook will see it."""
-        whole = path.parent.resolve() / path.name
-        same_drive = whole.anchor == self.out.resolve().anchor
-        return (
-            Path(os.path.relpath(whole, self.out.resolve())) if same_drive else whole
-        ).as_posix()
+        notebook, kept = runs.read_notebook(self.notebook), self.path("failed.ipynb")
+        return runs.run(notebook, parameters, kernel, self.out, source.path.name, kept)
 
     def _figure_files(self, blocks: list[dict[str, Any]]) -> dict[Path, bytes]:
         from rocteach.publish.typeset import figure_files

@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Generator
 from concurrent.futures import Executor, as_completed
 from contextlib import closing
 from pathlib import Path
@@ -20,6 +20,7 @@ from rocteach.resources import NOTEBOOKS
 from rocteach.wording import printable
 
 Outcome = Report | InputError | RunError
+Finished = Generator[tuple[int, Outcome], None, None]  # each job's position, as it ends
 PathLike = str | os.PathLike[str]
 
 
@@ -66,7 +67,7 @@ def report(
     return _concluded([outcome for _, outcome in named])
 
 
-def _outcomes(work: list[ReportJob], jobs: int | None, executor: Executor | None) -> Any:
+def _outcomes(work: list[ReportJob], jobs: int | None, executor: Executor | None) -> Finished:
     ready = []
     for position, job in enumerate(work):
         try:
@@ -76,12 +77,12 @@ def _outcomes(work: list[ReportJob], jobs: int | None, executor: Executor | None
             yield position, error
     runnable = [work[position] for position in ready]
     finished = _on_executor(runnable, executor) if executor else run_jobs(runnable, jobs)
-    with closing(finished):  # type: ignore[type-var]
+    with closing(finished):
         for index, outcome in finished:
             yield ready[index], outcome
 
 
-def _on_executor(work: list[ReportJob], executor: Executor) -> Iterator[tuple[int, Outcome]]:
+def _on_executor(work: list[ReportJob], executor: Executor) -> Finished:
     futures = {executor.submit(run_alone, job.anywhere()): i for i, job in enumerate(work)}
     try:
         for future in as_completed(futures):

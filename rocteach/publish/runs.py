@@ -1,5 +1,6 @@
 """Running one notebook with papermill, and saving it."""
 
+import logging
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -11,18 +12,13 @@ from papermill import execute_notebook
 from papermill.engines import papermill_engines
 
 from rocteach.errors import InputError, RunError
-from rocteach.publish.files import cells_digest
+from rocteach.publish.files import cells_digest, write_all
 from rocteach.publish.kernel import Kernel
 from rocteach.resources import SIGNATURE
 from rocteach.wording import printable, quote, shorten
 
-
-class NotebookFailed(RunError):
-    """A cell raised an error. `notebook` holds the run up to that cell."""
-
-    def __init__(self, message: str, notebook: NotebookNode) -> None:
-        super().__init__(message)
-        self.notebook = notebook
+# Failures are reported here, once. Without a handler, papermill would print its own account too.
+logging.getLogger("papermill").addHandler(logging.NullHandler())
 
 
 def read_notebook(path: Path) -> NotebookNode:
@@ -56,14 +52,30 @@ def run(
     parameters: Mapping[str, Any],
     kernel: Kernel,
     folder: Path,
+    subject: str,
+    kept: Path,
     modules: Path | None = None,
 ) -> NotebookNode:
     """The notebook executed in `folder`, able to import from `modules`.
 
-    An `InputError` in a cell comes back as one. Any other failure is a `NotebookFailed`.
+    An `InputError` in a cell comes back as one. After any other failure the run is saved as
+    `kept`, and a `RunError` names the `subject` and the cell.
     """
     notebook = parameterised(notebook, parameters)
     kernel.begin(folder, modules)
+    problem = _execute(notebook, kernel)
+    if problem is None:
+        return notebook
+    try:
+        write_all({kept: saved(notebook)})
+        fate = f"The notebook is kept as {printable(kept)}."
+    except (InputError, RunError) as error:
+        fate = f"The notebook could not be kept. {error}"
+    raise RunError(f"{printable(subject)}: {problem} {fate}")
+
+
+def _execute(notebook: NotebookNode, kernel: Kernel) -> str | None:
+    """Fill in the notebook's outputs. Returns what went wrong, if anything did."""
     try:
         papermill_engines.execute_notebook_with_engine(
             None,
@@ -77,28 +89,22 @@ def run(
     except DeadKernelError:
         if kernel.killed:
             raise RunError("The run was stopped.") from None
-        started = [cell for cell in notebook.cells if cell.metadata.papermill.get("start_time")]
-        where = _cell_name(notebook, started[-1]) if started else "the first cell"
-        raise NotebookFailed(f"The kernel died in {where}. Did memory run out?", notebook) from None
+        started = sum(bool(cell.metadata.papermill.get("start_time")) for cell in notebook.cells)
+        return f"The kernel died in {_cell_name(notebook, max(started, 1))}. Did memory run out?"
     # Papermill takes sys.exit(0) for success, though the cells after it never ran.
-    for cell in notebook.cells:
+    for number, cell in enumerate(notebook.cells, start=1):
         errors = [output for output in cell.get("outputs", []) if output.output_type == "error"]
         if errors and "raises-exception" not in cell.metadata.tags:
             if errors[0].ename == InputError.__name__:
                 raise InputError(errors[0].evalue)
-            problem = f"{errors[0].ename}: {shorten(errors[0].evalue, 300)}"
-            raise NotebookFailed(
-                f"The notebook failed in {_cell_name(notebook, cell)}: {problem}", notebook
-            )
-    return notebook
+            error = f"{errors[0].ename}: {shorten(errors[0].evalue, 300)}".rstrip(": .")
+            return f"The notebook failed in {_cell_name(notebook, number)} with {error}."
+    return None
 
 
-def _cell_name(notebook: NotebookNode, cell: NotebookNode) -> str:
-    number = next(i for i, other in enumerate(notebook.cells, start=1) if other is cell)
-    return (
-        f"cell {number}"
-        f" ({quote(cell.source.strip().splitlines()[0] if cell.source.strip() else '')})"
-    )
+def _cell_name(notebook: NotebookNode, number: int) -> str:
+    first_line = notebook.cells[number - 1].source.strip().partition("\n")[0]
+    return f"cell {number} ({quote(first_line)})"
 
 
 def saved(notebook: NotebookNode) -> bytes:

@@ -18,6 +18,11 @@ def literal(text: str) -> str:
     return verbatim(re.sub(r"(?<!\S)\S{33,}", _breakable, printable(text)))
 
 
+def code_literal(text: str) -> str:
+    """A string literal for code. A run too long for the page gets places to break."""
+    return verbatim(re.sub(r"\S{70,}", _breakable, text))
+
+
 def _breakable(word: re.Match[str]) -> str:
     is_checksum = re.fullmatch("[0-9a-f]{64}", word[0])  # fits a line, and must copy out whole
     return word[0] if is_checksum else "\u200b".join(re.findall(".{1,8}", word[0]))

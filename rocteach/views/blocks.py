@@ -87,7 +87,7 @@ class Heading(Block):
 
 @dataclass(frozen=True)
 class Paragraph(Block):
-    """Plain text. `lead` opens it in bold. `tone` is "", "answer", "aside" or "warning"."""
+    """Plain text. `lead` opens it in bold. `tone` is "", "aside" or "warning"."""
 
     text: str
     lead: str = ""

@@ -55,7 +55,7 @@ def explorer(
     return Explorer(
         caption or f"What the threshold on {name} does.",
         name,
-        [shorten(label, 24) for label in class_words(curve.classes)],
+        [shorten(label, 16) for label in class_words(curve.classes)],
         curve.lower,
         [_bars(bins, -bins.negatives / tallest), _bars(bins, bins.positives / tallest)],
         [[round(100 * place, 2), text] for place, text in bins.ticks],

@@ -48,6 +48,8 @@ def mathml(latex: str, display: bool = False) -> Markup:
     """LaTeX as MathML, which browsers set with no script."""
     tree = math_tree(latex, display)
     del tree.attrib["xmlns"]
+    for text in tree.iter("mtext"):  # browsers drop the spaces round an operator between two texts
+        text.tag, text.attrib = "mi", {"mathvariant": "normal"} | text.attrib
     return Markup(tostring(tree, encoding="unicode", short_empty_elements=False))
 
 

@@ -99,7 +99,7 @@ def test_a_teachers_notebook_is_never_replaced(tmp_path):
 
 def test_a_failed_run_is_kept_and_its_cell_is_named(tmp_path):
     name = own_notebook(tmp_path, new_code_cell("n / 0"))
-    with pytest.raises(RunError, match=r'cell 2 \("n / 0"\): ZeroDivisionError'):
+    with pytest.raises(RunError, match=r'cell 2 \("n / 0"\) with ZeroDivisionError'):
         render_lesson(name, [], tmp_path / "out", False)
     [kept] = (tmp_path / "out").iterdir()
     assert "ZeroDivisionError" in kept.read_text("utf-8")

@@ -71,7 +71,8 @@ class Run:
 
     def __call__(self, kernel):
         notebook = runs.read_notebook(self.path)
-        return runs.run(notebook, self.values, kernel, self.path.parent)
+        kept = self.path.with_suffix(".failed.ipynb")
+        return runs.run(notebook, self.values, kernel, self.path.parent, self.path.name, kept)
 
 
 def said(notebook):
