@@ -60,7 +60,11 @@ def _summary(data: str, json: bool, **options: Any) -> int:
 
     evaluation = evaluate(data, **options)
     print(evaluation.to_json().rstrip() if json else evaluation)
-    return _verdict((found.code, found.text) for found in evaluation.findings)
+    for found in evaluation.findings:
+        if found.code == "auc-required":
+            print(found.text, file=sys.stderr)
+            return REQUIREMENT_NOT_MET
+    return DONE
 
 
 def _report(data: list[str], out: Path, **options: Any) -> int:
@@ -76,18 +80,7 @@ def _report(data: list[str], out: Path, **options: Any) -> int:
         _print_paths([out / "index.html"])
     if failure:
         raise failure
-    return _verdict(
-        (found["code"], f"{written.name}: {found['text']}")
-        for written in reports
-        for found in written.results["findings"]
-    )
-
-
-def _verdict(findings: Iterable[tuple[str, str]]) -> int:
-    unmet = [text for code, text in findings if code == "auc-required"]
-    for text in unmet:
-        print(printable(text), file=sys.stderr)
-    return REQUIREMENT_NOT_MET if unmet else DONE
+    return REQUIREMENT_NOT_MET if any(written.unmet for written in reports) else DONE
 
 
 def _print_paths(paths: Iterable[Path]) -> int:

@@ -8,6 +8,7 @@ import math
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
+from numbers import Real
 from typing import Any, Self
 
 from rocteach.errors import InputError
@@ -19,8 +20,10 @@ def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-def _text(value: Any) -> str:
-    return os.fspath(value) if isinstance(value, os.PathLike) else str(value)
+def _path(value: Any) -> str:
+    if not isinstance(value, str | os.PathLike):
+        raise ValueError("the path of a file (merge tables in memory yourself)")
+    return str(os.fspath(value))
 
 
 def _texts(value: Any) -> tuple[str, ...]:
@@ -57,7 +60,7 @@ _whole = _number(lambda x: isinstance(x, int) and x >= 0, "a whole number, 0 or 
 
 
 def _option(
-    topic: str, metavar: str, help: str, convert: Callable[[Any], Any] = _text, default: Any = None
+    topic: str, metavar: str, help: str, convert: Callable[[Any], Any] = str, default: Any = None
 ) -> Any:
     about = {"topic": topic, "metavar": metavar, "help": help, "convert": convert}
     return field(default=() if convert is _texts else default, metadata=about)
@@ -74,7 +77,7 @@ class Options:
     lower: tuple[str, ...] = _option(
         "columns", "COL", "a score for which lower means positive", _texts
     )
-    truth: str | None = _option("columns", "FILE", "a second file that holds the labels")
+    truth: str | None = _option("columns", "FILE", "a second file that holds the labels", _path)
     sheet: str | None = _option("columns", "NAME", "the sheet of a workbook")
 
     by: str | None = _option("sampling", "COL", "also report each group in this column")
@@ -121,9 +124,12 @@ class Options:
                 try:
                     values[name] = converters[name](value)
                 except ValueError as wanted:
-                    raise InputError(
-                        f"{flag(name)} must be {wanted}, not {quote(value)}."
-                    ) from None
+                    found = (
+                        quote(value)
+                        if isinstance(value, str | Real)
+                        else f"a {type(value).__name__}"
+                    )
+                    raise InputError(f"{flag(name)} must be {wanted}, not {found}.") from None
         rules = [flag(name) for name in THRESHOLD_RULES if name in values]
         if len(rules) > 1:
             raise InputError(f"{listing(rules)} each choose the threshold. Give only one of them.")

@@ -3,8 +3,9 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from os.path import commonprefix
 
 UNDEFINED = "undefined"
 
@@ -30,6 +31,23 @@ def shorten(text: object, width: int = 60) -> str:
     text = printable(text)
     half = (width - 1) // 2
     return text if len(text) <= width else f"{text[:half]}…{text[-half:]}"
+
+
+def short_names(names: Sequence[str], width: int) -> list[str]:
+    """Names cut to fit a figure. If they would then look alike, what they share goes first.
+
+    >>> short_names(["model_run_lr1_dropout", "model_run_lr2_dropout"], 9)
+    ['…lr1…', '…lr2…']
+    """
+    short = [shorten(name, width) for name in names]
+    if len(set(short)) == len(short):
+        return short
+    head = len(re.sub(r"[^\W_]*$", "", commonprefix(list(names))))  # noqa: RUF071
+    tail = len(re.sub(r"[^\W_]*$", "", commonprefix([name[head:][::-1] for name in names])))  # noqa: RUF071
+    cores = (
+        f"{'…' * bool(head)}{name[head : len(name) - tail]}{'…' * bool(tail)}" for name in names
+    )
+    return [shorten(core, width) for core in cores]
 
 
 def quote(text: object) -> str:
@@ -81,6 +99,7 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     """
     folded = {choice.casefold(): choice for choice in choices}
     close = get_close_matches(word.casefold(), folded, n=1)
+    close = close or [choice for choice in folded if word and word.casefold() in choice]
     return f" Did you mean {quote(folded[close[0]])}?" if close else ""
 
 
@@ -90,7 +109,9 @@ def amount(value: float) -> str:
     >>> amount(12000), amount(2.5), amount(0.00123)
     ('12,000', '2.5', '0.00123')
     """
-    return f"{value:,.0f}" if value == int(value) or value >= 1000 else f"{value:.4g}"
+    if value == int(value) or value >= 100_000:
+        return f"{value:,.0f}"
+    return f"{value:,.1f}" if value >= 100 else f"{value:.4g}"
 
 
 def plural(count: float, noun: str, nouns: str = "") -> str:

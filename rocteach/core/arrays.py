@@ -87,8 +87,9 @@ def truth_of(labels: ArrayLike, positive: Any) -> tuple[np.ndarray, tuple[str, s
     if not (is_first | (array == other)).all():
         found = listing(map(quote, sorted(set(map(str, array.tolist())))))
         raise InputError(
-            f"labels holds more than two classes: {found}. For one against the rest, "
-            "pass labels == that class; for all of them, use rocteach.evaluate."
+            f"labels holds more than two classes: {found}. For one against the rest, pass labels =="
+            " that class; for all of them, use rocteach.evaluate. If these are scores, swap the"
+            " arguments."
         )
     names = str(array[0]), str(other)
     if positive is None:

@@ -2,6 +2,7 @@
 
 import math
 
+from rocteach.core.confusion import Confusion
 from rocteach.evaluation import phrases as say
 from rocteach.evaluation.results import Evaluation, ModelResult
 from rocteach.wording import given_percent, listing, percent, plural, quote
@@ -86,21 +87,29 @@ def _threshold(evaluation: Evaluation, best: ModelResult) -> str:
     aim = say.threshold_aim(evaluation)
     if math.isnan(point.threshold):
         return f"{aim} calls nothing positive, so {say.name(best)} finds no case under that rule."
-    m, n = best.area.m, best.area.n
+    cases = min(best.area.m, best.area.n)
+    sensitivity, specificity, basis = point.tpr.value, point.tnr.value, "those rates"
     text = (
-        f"{aim} is {say.rule(best)}. "
-        f"Here it gives a sensitivity of {say.rate(point.tpr.value, m)} "
-        f"and a specificity of {say.rate(point.tnr.value, n)}."
+        f"{aim} is {say.rule(best)}. Here it gives a sensitivity of {say.rate(sensitivity, cases)} "
+        f"and a specificity of {say.rate(specificity, cases)}."
     )
     if (fresh := point.out_of_sample) and not math.isnan(fresh.tpr + fresh.tnr):
+        sensitivity, specificity, basis = fresh.tpr, fresh.tnr, "the out-of-sample rates"
         text += (
-            " Those are apparent rates, because these cases chose the threshold. "
-            f"Out of sample they are {say.rate(fresh.tpr, m)} and {say.rate(fresh.tnr, n)}."
+            " Those are apparent rates, because these cases chose the threshold. Out of sample "
+            f"they are {say.rate(sensitivity, cases)} and {say.rate(specificity, cases)}."
         )
-    if (use := point.at_prevalence) and not math.isnan(use.precision.value):
+    prevalence = evaluation.options.prevalence
+    if prevalence and 0 < specificity < 1:
+        rates = Confusion(sensitivity, 1 - sensitivity, 1 - specificity, specificity)
         text += (
-            f" Where {given_percent(use.prevalence)} of cases are positive, "
-            f"{say.rate(use.precision.value, min(m, n))} of its positive calls would be right."
+            f" Where {given_percent(prevalence)} of cases are positive, {basis} make about "
+            f"{percent(rates.at_prevalence(prevalence).precision, 0)} of its positive calls right."
+        )
+    elif prevalence and specificity == 1:
+        text += (
+            " With no false alarm seen, these cases cannot say how many of its calls would be"
+            f" right where {given_percent(prevalence)} are positive."
         )
     return text
 

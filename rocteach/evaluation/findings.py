@@ -1,6 +1,7 @@
 """What the reader should know besides the answer, in plain words, most important first."""
 
 import math
+import re
 from collections.abc import Callable, Iterator
 
 from rocteach.evaluation import phrases as say
@@ -89,11 +90,39 @@ def _hard(model: ModelResult) -> str:
     )
 
 
+def _placeholder(model: ModelResult) -> str:
+    """A row of nines, far from every other score, usually stands for a missing value."""
+    if model.curve is None or len(model.curve.scores) < 4:
+        return ""
+    for end, inner, other in ((0, 1, -2), (-1, -2, 1)):
+        score, nearest, furthest = (float(model.curve.scores[i]) for i in (end, inner, other))
+        if re.fullmatch(r"-?9{2,}\.0", str(score)) and abs(score - nearest) > abs(
+            nearest - furthest
+        ):
+            return (
+                f"some scores are {score:.0f}, far from all the others, and were ranked as they"
+                " stand. If that is a code for a missing value, empty those cells and run again."
+            )
+    return ""
+
+
+def _out_of_range(model: ModelResult) -> str:
+    point, curve = model.operating_point, model.curve
+    if not (point and curve and point.rule == "fixed") or 0 < point.index < len(curve.scores):
+        return ""
+    return (
+        f"the fixed threshold calls {'every' if point.index else 'no'} case positive. "
+        "Check that it is in the score's own units."
+    )
+
+
 _DOUBTS = {
+    "missing-code": _placeholder,
     "constant-score": _constant,
     "below-chance": _below_chance,
     "perfect-separation": _perfect,
     "hard-predictions": _hard,
+    "threshold-outside": _out_of_range,
 }
 
 
@@ -155,7 +184,7 @@ def _few_cases(evaluation: Evaluation) -> Iterator[str]:
     unit = "cluster" if evaluation.options.cluster else "case"
     count = f"has only {plural(size, unit)}"
     if evaluation.options.weight:
-        count = f"is worth only {amount(round(size, 1))} equally weighted {unit}s"
+        count = f"has an effective size of only {plural(round(size, 1), unit)}, given its weights"
     consequence = (
         f"An interval needs two {unit}s of each class, so none is given."
         if size < 2

@@ -27,6 +27,13 @@ class Report:
     results: dict[str, Any] = field(repr=False)
     notes: tuple[str, ...] = field(default=(), repr=False)  # for whoever asked for the report
 
+    @property
+    def unmet(self) -> list[str]:
+        """How the models fall short of `require_auc`. Empty if they do not."""
+        return [
+            found["text"] for found in self.results["findings"] if found["code"] == "auc-required"
+        ]
+
 
 @dataclass(frozen=True)
 class ReportJob:

@@ -30,6 +30,7 @@ def report(
     pdf: bool = False,
     *,
     title: str | None = None,
+    name: str | None = None,
     figures: bool = False,
     template: PathLike | None = None,
     notebook: PathLike | None = None,
@@ -43,6 +44,8 @@ def report(
     bundled examples. `options` are those of `evaluate`. Datasets run on `jobs` kernels at once, one
     for each core by default, or on any `concurrent.futures` executor that sees the same files.
 
+    A table in memory has no file name, so its files are called after `name`, `title` or "data".
+
     A dataset that fails costs only its own report. Once the rest are written, the failures are
     raised as one error, whose `reports` attribute lists the reports that were written.
     """
@@ -52,7 +55,7 @@ def report(
         raise InputError(f"--template: {printable(template)} is not a folder. Check the path.")
     folder, own = Path(out), Path(template).absolute() if template else None
     source = Path(notebook) if notebook else NOTEBOOKS / "report.ipynb"
-    found = find_sources(data, Options.of(options), title, folder)
+    found = find_sources(data, Options.of(options), title, folder, name)
     work = [ReportJob(one, folder, source, pdf, figures, own) for one in found]
     if len(work) > 1:
         check_free([folder / "index.html"])
@@ -99,7 +102,9 @@ def _on_executor(work: list[ReportJob], executor: Executor) -> Finished:
 
 def _concluded(outcomes: list[Outcome]) -> list[Report]:
     reports = [outcome for outcome in outcomes if isinstance(outcome, Report)]
-    for note in dict.fromkeys(note for written in reports for note in written.notes):
+    notes = [note for written in reports for note in written.notes]
+    notes += [f"{written.name}: {text}" for written in reports for text in written.unmet]
+    for note in dict.fromkeys(notes):
         print(note, file=sys.stderr)
     failures = [outcome for outcome in outcomes if not isinstance(outcome, Report)]
     if failures:
@@ -121,6 +126,7 @@ def _write_index(
         {
             "name": name,
             "results": outcome.results,
+            "unmet": outcome.unmet,
             "links": {
                 kind: url(path.name)
                 for kind, path in (
@@ -134,11 +140,12 @@ def _write_index(
         for name, outcome in named
         if isinstance(outcome, Report)
     ]
-    # The index is sent on with the reports, so it names files without their folders.
-    failures = [
-        (name, re.sub(r"(?<![\w.\"])(?:[A-Za-z]:)?[/\\](?:[^/\\:\"]+[/\\])+", "", str(outcome)))
-        for name, outcome in named
-        if not isinstance(outcome, Report)
-    ]
+    failures = [(name, _discreet(str(o))) for name, o in named if not isinstance(o, Report)]
     values = {"title": title or "ROC reports", "reports": reports, "failures": failures}
     write_all({out / "index.html": plain_page("reports.html.j2", own, **values)})
+
+
+def _discreet(message: str) -> str:
+    """An error without its folders or quoted values, since the index is sent on too."""
+    message = re.sub(r'(?<!column )(?<!\S)"\S.*?"(?![^\s.,;:)?])', '"…"', message)
+    return re.sub(r"(?<![\w.])(?:[A-Za-z]:)?[/\\](?:[^/\\:]+[/\\])+", "", message)

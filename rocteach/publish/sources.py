@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -34,30 +35,34 @@ class Source:
         return size * (5 if packed else 1) > _LARGE
 
 
-def find_sources(data: Any, options: Options, title: str | None, out: Path) -> list[Source]:
+def find_sources(
+    data: Any, options: Options, title: str | None, out: Path, name: str | None
+) -> list[Source]:
     """The datasets in `data`: files or folders, a table in memory, or None for the examples."""
     if data is None:
         return [
-            Source(name, dataset(name), Options.of(preset | options.given()), title or heading)
-            for name, (heading, preset) in EXAMPLES.items()
+            Source(stem, dataset(stem), Options.of(preset | options.given()), title or heading)
+            for stem, (heading, preset) in EXAMPLES.items()
         ]
     given = list(data) if isinstance(data, list | tuple) else [data]
-    if given == [] or not all(isinstance(item, str | os.PathLike) for item in given):
-        return [_from_memory(data, options, title, out)]
-    if given == ["-"]:
-        return [_from_memory("-", options, title, out)]
+    paths_only = given and all(isinstance(item, str | os.PathLike) for item in given)
+    if not paths_only or given == ["-"]:
+        stem = "-".join(re.findall(r"\w+", name or title or ""))[:60] or "data"
+        return [_from_memory("-" if paths_only else data, options, title, out, stem)]
+    if name is not None:
+        raise InputError("name= is for a table in memory. A file's report takes the file's name.")
     truth = options.truth and Path(options.truth).resolve()
     paths = {path.resolve(): path for item in given for path in _files(Path(item), truth or None)}
     names = _names([path.absolute() for path in paths.values()])
     return [Source(n, path, options, title) for n, path in zip(names, paths.values(), strict=True)]
 
 
-def _from_memory(data: Any, options: Options, title: str | None, out: Path) -> Source:
+def _from_memory(data: Any, options: Options, title: str | None, out: Path, name: str) -> Source:
     from rocteach.tables.load import snapshot
 
     content = snapshot(data, options)
-    path = out / snapshot_name("data", content)
-    return Source("data", path, options, title or "ROC analysis", content)
+    path = out / snapshot_name(name, content)
+    return Source(name, path, options, title or "ROC analysis", content)
 
 
 def snapshot_name(name: str, content: bytes) -> str:
@@ -71,7 +76,8 @@ def _files(path: Path, truth: Path | None) -> list[Path]:
     files = [file for file in data_files(path) if file.resolve() != truth]
     if not files:
         raise InputError(
-            f"{printable(path)}: this folder holds no data files. Name a file or another folder."
+            f"{printable(path)}: this folder holds no data files, and its subfolders are not"
+            " searched. Name a file or another folder."
         )
     return files
 

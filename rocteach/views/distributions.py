@@ -1,5 +1,6 @@
 """How each class's scores are spread, binned for drawing."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +19,7 @@ class Histogram:
     span: tuple[float, float] | None  # the scores at the ends; None if each score has its own bar
     clipped: bool = False  # the end bins also hold scores beyond the axis
     margin: float = 0.0  # from a whole-number threshold to the edge of its bar
+    log: bool = False  # `span` is in powers of ten
 
     def position(self, curve: Curve, index: int) -> float:
         """Where on the axis the threshold of one of the curve's points lies."""
@@ -26,6 +28,8 @@ class Histogram:
             return along if curve.lower else 1 - along
         low, high = self.span
         threshold = float(curve.scores[index - 1]) + self.margin
+        if self.log:
+            threshold = math.log10(threshold) if threshold > 0 else -math.inf
         return min(max((threshold - low) / (high - low), 0), 1)
 
 
@@ -33,7 +37,7 @@ def histogram(curve: Curve) -> Histogram:
     """A bar for each score where there are few, and equal bins where there are many."""
     rising = slice(None, None, 1 if curve.lower else -1)
     steps = len(curve.scores)
-    low, high, clipped = _span(curve) if steps > 12 else (0.0, 0.0, False)
+    low, high, clipped, log = _span(curve) if steps > 12 else (0.0, 0.0, False, False)
     if not high > low:
         light = curve.through(curve.spaced(13))
         edges = np.linspace(0, 1, len(light.scores) + 1)
@@ -44,34 +48,51 @@ def histogram(curve: Curve) -> Histogram:
             edges, np.diff(light.tpr)[rising], np.diff(light.fpr)[rising], ticks[::every], None
         )
     bins, margin = int(np.clip(2 * np.sqrt(min(*curve.sizes, steps)), 20, 40)), 0.0
-    if steps <= 200 and np.all(curve.scores == np.floor(curve.scores)) and max(-low, high) < 1e9:
+    whole = steps <= 200 and np.all(curve.scores == np.floor(curve.scores))
+    if whole and not log and max(-low, high) < 1e9:
         # Bins must hold equally many whole numbers, or some would stand taller for no reason.
         low, high = np.floor(low), np.ceil(high)
         width = np.ceil((high - low + 1) / 40)
         bins, margin = int(np.ceil((high - low + 1) / width)), 0.5 if curve.lower else -0.5
         low, high = float(low - 0.5), float(low - 0.5 + bins * width)
     edges = np.linspace(0, 1, bins + 1)
-    cuts = [curve.index(low * (1 - edge) + high * edge) for edge in edges[1:-1].tolist()]
+    inner = low * (1 - edges[1:-1]) + high * edges[1:-1]
+    cuts = [curve.index(cut) for cut in (10**inner if log else inner).tolist()]
     points = np.array([0, *cuts[rising], steps])
     positives, negatives = (
         (np.diff(total[points]) / total[-1])[rising] for total in (curve.tp, curve.fp)
     )
-    return Histogram(edges, positives, negatives, _ticks(low, high), (low, high), clipped, margin)
+    ticks = (_log_ticks if log else _ticks)(low, high)
+    return Histogram(edges, positives, negatives, ticks, (low, high), clipped, margin, log)
 
 
-def _span(curve: Curve) -> tuple[float, float, bool]:
-    """The range of the scores, less any far or infinite ones that would squash all the others."""
+def _span(curve: Curve) -> tuple[float, float, bool, bool]:
+    """The ends of the axis, whether any score lies beyond them, and whether they are logarithms.
+
+    Far, infinite or very skewed scores would otherwise squash all the others into one bar.
+    """
     light = curve.through(curve.spaced(400))
     scores = np.sort(np.append(light.scores, curve.scores[0]).astype(float))
     finite = scores[np.abs(scores) < 1e300]
     if not len(finite):
-        return 0.0, 0.0, False
+        return 0.0, 0.0, False, False
     if finite[0] >= 0 and finite[-1] <= 1 and finite[-1] - finite[0] > 0.5:
-        return 0.0, 1.0, len(finite) < len(scores)
-    inner_low, inner_high = np.quantile(finite, [0.05, 0.95]).tolist()
-    reach = inner_high - inner_low
-    low, high = max(finite.item(0), inner_low - reach), min(finite.item(-1), inner_high + reach)
-    return low, high, bool(low > scores[0] or high < scores[-1])
+        return 0.0, 1.0, len(finite) < len(scores), False
+    lowish, middle, highish = np.quantile(finite, [0.05, 0.5, 0.95]).tolist()
+    log = lowish > 0 and highish - middle > 4 * (middle - lowish) and highish > 10 * lowish
+    if log:
+        finite, lowish, highish = np.log10(finite[finite > 0]), *np.log10([lowish, highish])
+    reach = highish - lowish
+    low, high = max(finite.item(0), lowish - reach), min(finite.item(-1), highish + reach)
+    clipped = len(finite) < len(scores) or low > finite[0] or high < finite[-1]
+    return float(low), float(high), bool(clipped), log
+
+
+def _log_ticks(low: float, high: float) -> list[tuple[float, str]]:
+    factors = (1, 2, 5) if high - low < 2.5 else (1,)
+    powers = range(math.floor(low), math.ceil(high) + 1, math.ceil((high - low) / 6))
+    marks = ((math.log10(f) + power, f"{f * 10.0**power:g}") for power in powers for f in factors)
+    return [((at - low) / (high - low), name) for at, name in marks if low <= at <= high]
 
 
 def _ticks(low: float, high: float) -> list[tuple[float, str]]:

@@ -54,7 +54,7 @@ def explorer(
     spare = [i for i in (at + 2, at - 2) if 0 <= i < len(chosen)]
     return Explorer(
         caption or f"What the threshold on {name} does.",
-        name,
+        name + " (log scale)" * bins.log,
         [shorten(label, 16) for label in class_words(curve.classes)],
         curve.lower,
         [_bars(bins, -bins.negatives / tallest), _bars(bins, bins.positives / tallest)],

@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 
 from rocteach.core.curve import Curve
 from rocteach.views.figures import BLUE, INK, MUTED, PAPER, RED, legend, line_style
-from rocteach.wording import amount, decimal, shorten
+from rocteach.wording import amount, decimal, is_code, shorten
 
 VISIBLE_POINTS = 1000  # more than a page can show; every statistic still uses all of them
 
@@ -49,7 +49,7 @@ def mark_point(ax: Axes, fpr: float, tpr: float, color: str = INK) -> Line2D:
 def add_curve(ax: Axes, curve: Curve, label: str | None = None) -> None:
     """Add a curve, with its area in the legend, to axes that may hold others already."""
     if not any(line.get_gid() == "chance" for line in ax.lines):
-        roc_axes(ax, curve.classes[1])
+        roc_axes(ax, "" if is_code(curve.classes[1]) else curve.classes[1])
     earlier = [line for line in ax.lines if line.get_gid() == "curve"]
     name = f"{shorten(label, 28)}: " if label else ""
     name += f"Az {decimal(curve.auc)}"

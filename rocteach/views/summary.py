@@ -119,7 +119,7 @@ def thresholds_table(evaluation: Evaluation, caption: str = "") -> Table:
         "Positive if": [say.rule(model, 120) for model in models]
     }
     for kind, title in say.RATE_NAMES.items():
-        places = places_for(min(m.area.m if kind == "tpr" else m.area.n for m in models))
+        places = places_for(min(min(m.area.m, m.area.n) for m in models))
         columns[title.capitalize()] = [with_span(getattr(point, kind), places) for point in points]
         fresh = [getattr(p.out_of_sample, kind, None) for p in points]
         columns["Out of sample" + " " * (kind == "tnr")] = _optional(fresh, places)

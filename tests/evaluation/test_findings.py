@@ -119,3 +119,26 @@ def test_a_leader_that_loses_on_the_shared_rows_is_no_winner(run):
     (pair,) = found.comparisons
     assert found.ranked[0].name == "a" and pair.difference.value < 0 and pair.p < 0.01
     assert "a ranks cases better" not in " ".join(found.answer)
+
+
+@pytest.mark.parametrize(
+    ("odd", "flagged"), [(-999, True), (9999, True), (99, False), (500, False)]
+)
+def test_a_row_of_nines_far_from_the_other_scores_is_flagged(odd, flagged):
+    table = {"label": [0, 1, 0, 1, 0, 1], "score": [10, 80, 30, 60, 70, odd]}
+    assert (
+        "missing-code" in [found.code for found in rocteach.evaluate(table).findings]
+    ) == flagged
+
+
+@pytest.mark.parametrize(("threshold", "flagged"), [(50, True), (0, True), (3, False)])
+def test_a_fixed_threshold_beyond_the_scores_is_flagged(threshold, flagged):
+    found = rocteach.evaluate({"label": [0, 1, 0, 1], "score": [1, 2, 3, 5]}, threshold=threshold)
+    assert ("threshold-outside" in [finding.code for finding in found.findings]) == flagged
+
+
+def test_the_headline_predictive_value_comes_from_the_out_of_sample_rates():
+    found = rocteach.evaluate(rocteach.dataset("simulated_c1_c2"), prevalence=0.05)
+    fresh = found.ranked[0].operating_point.out_of_sample
+    right = 0.05 * fresh.tpr / (0.05 * fresh.tpr + 0.95 * (1 - fresh.tnr))
+    assert f"out-of-sample rates make about {right:.0%} of" in found.answer[-1]

@@ -44,7 +44,7 @@ def test_a_bad_file_or_a_dead_kernel_costs_only_its_own_report(scores_file, tmp_
     folder.mkdir()
     for name in ("a_dies", "b_good", "d_good"):
         (folder / f"{name}.csv").write_text(scores_file.read_text())
-    (folder / "c_bad.csv").write_text("label,score\n1,0.5\n1,0.7\n")
+    (folder / "c_bad.csv").write_text("label,score\n1,0.5\n0,0.7\n1,PATIENT 7\n0,0.1\n")
     notebook = with_cell(tmp_path, "import os\nif 'dies' in data: os._exit(9)")
     with pytest.raises(
         RunError, match=r"a_dies.csv: The kernel died in cell 5(.|\n)*c_bad"
@@ -55,6 +55,8 @@ def test_a_bad_file_or_a_dead_kernel_costs_only_its_own_report(scores_file, tmp_
     index = (out / "index.html").read_text(encoding="utf-8")
     assert index.count("No report for") == 3
     assert tmp_path.name not in index
+    assert "PATIENT" in str(failure.value)
+    assert "PATIENT" not in index
     assert kernels() == []
 
 

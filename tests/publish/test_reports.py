@@ -59,7 +59,7 @@ def test_the_equations_are_worked_with_the_datasets_own_counts(examples):
 
 def test_the_first_page_names_both_sites_in_trouble(examples):
     first = " ".join(PdfReader(examples["simulated_sites"].pdf).pages[0].extract_text().split())
-    assert "model_a ranks cases better than every other model" in first
+    assert "model_a ranks cases better than every other model overall" in first
     assert 'model_a does worse where "site" is "rural"' in first
     assert 'misses the target of 95% specificity where "site" is "coastal"' in first
 
@@ -174,3 +174,15 @@ def test_thirty_models_make_a_readable_page(tmp_path):
 def test_a_script_with_no_font_is_reported(scores_file, tmp_path, capsys):
     rocteach.report(scores_file, tmp_path, pdf=True, title="Unassigned \U000e0fff")
     assert "No installed font" in capsys.readouterr().err
+
+
+def test_tables_in_memory_can_be_named_and_gated(tmp_path, capsys):
+    table = {"label": [0, 1, 0, 1], "score": [0.2, 0.6, 0.65, 0.9]}
+    [first] = rocteach.report(table, tmp_path, title="Fold 1/2", require_auc=0.7)
+    [second] = rocteach.report(table, tmp_path, name="../second")
+    assert {path.name for path in tmp_path.glob("*.html")} == {
+        "Fold-1-2.report.html",
+        "second.report.html",
+    }
+    assert first.unmet[0] in capsys.readouterr().err
+    assert second.unmet == []

@@ -49,6 +49,15 @@ def test_the_histogram_is_numpys(lower):
     )
 
 
+def test_a_skewed_marker_gets_a_log_axis():
+    scores = np.logspace(-1, 3, 401)
+    curve = rocteach.roc(np.arange(401) % 2, scores)
+    bins = histogram(curve)
+    assert [name for _, name in bins.ticks] == ["0.1", "1", "10", "100", "1000"]
+    assert bins.position(curve, curve.index(scores[200])) == pytest.approx(0.5)
+    assert bins.positives.max() < 0.05
+
+
 def edge_cases():
     rng = np.random.default_rng(0)
     y = np.arange(60) % 2
@@ -69,6 +78,8 @@ def edge_cases():
         "tiny": p * 1e-300,
         "long integers": 2**62 + np.arange(60),
         "last bits": 0.5 + np.arange(60) * 2.0**-53,
+        "skewed": np.exp(12 * p),
+        "skewed with zeros": np.exp(12 * p) * (p > 0.03),
         "mostly zero": np.where(p < 0.7, 0, p),
     }
     for name, scores in columns.items():

@@ -15,7 +15,7 @@ from rocteach.views.blocks import Heading, Paragraph, Section
 from rocteach.views.figures import INK, MUTED, legend, panel, picture
 from rocteach.views.report.plots import only_leading, styled, whiskers
 from rocteach.views.roc_plots import unit_square
-from rocteach.wording import decimal, shorten
+from rocteach.wording import decimal
 
 Lines = list[tuple[str, Curve, dict]]
 _GUIDE: dict = {"color": MUTED, "linewidth": 0.8, "linestyle": (0, (2, 3))}
@@ -27,13 +27,15 @@ def beyond_ranking(evaluation: Evaluation) -> Section:
     if not (best.curve and best.average_precision is not None):
         return Section()
     prevalence = best.curve.point(0).prevalence
-    lines = [(shorten(m.name, 24), m.curve, style) for m, style in styled(evaluation) if m.curve]
+    lines = [(name, m.curve, style) for m, name, style in styled(evaluation) if m.curve]
     reading = (
         "Az ignores how rare positives are, and precision does not. Guessing has an average"
         f" precision equal to the share of positives, {decimal(prevalence)}; {say.name(best)} has"
         f" {decimal(best.average_precision)}."
     )
-    caption = "Precision against recall. The dotted line is guessing." + only_leading(evaluation)
+    caption = "Precision against recall. The level grey line is guessing." + only_leading(
+        evaluation
+    )
     figure = picture("precision-recall", caption, partial(_precision_recall, lines, prevalence))
     return Section(
         Heading("Beyond ranking"),

@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import shlex
 
 from rocteach import __version__
 from rocteach.core.comparison import holm_degrees
@@ -11,16 +12,29 @@ from rocteach.evaluation.results import Evaluation
 from rocteach.evaluation.validation import FOLDS, repeats
 from rocteach.options import flag
 from rocteach.views.blocks import Attachment, Bullets, Heading, Paragraph, Section
-from rocteach.wording import as_cell, given_percent, shorten
+from rocteach.wording import as_cell, given_percent, listing, quote, shorten
 
 MOST_POINTS = 100_000
+
+_SOURCES = {
+    "DeLong et al. (1988)": "Biometrics 44, 837–845",
+    "Hand and Till (2001)": "Machine Learning 45, 171–186",
+    "Holm (1979)": "Scandinavian Journal of Statistics 6, 65–70",
+    "McClish (1989)": "Medical Decision Making 9, 190–195",
+    "Newcombe (2006)": "Statistics in Medicine 25, 559–573",
+    "Obuchowski (1997)": "Biometrics 53, 567–578",
+    "Simel et al. (1991)": "Journal of Clinical Epidemiology 44, 763–770",
+    "Wilson (1927)": "Journal of the American Statistical Association 22, 209–212",
+    "Youden (1950)": "Cancer 3, 32–35",
+    "Zou and Donner (2008)": "Statistics in Medicine 27, 1693–1702",
+}
 
 
 def methods(evaluation: Evaluation) -> Section:
     """A methods paragraph to paste into a paper, then what was run on what."""
     data, given = evaluation.data, evaluation.to_dict()["options"]
     options = [
-        f"{flag(name)} {shorten(value)}"
+        f"{flag(name)} {shlex.quote(str(value))}"
         for name, values in given.items()
         for value in (values if isinstance(values, list) else [values])
     ]
@@ -34,9 +48,12 @@ def methods(evaluation: Evaluation) -> Section:
     if any(model.dropped for model in evaluation.models):
         sentences.append("Cases missing a label or a score were left out for that model only.")
     sentences.append(f"Analyses used rocteach {__version__}.")
+    text = " ".join(sentences)
+    cited = [f"{work}, {place}" for work, place in _SOURCES.items() if work in text]
     return Section(
         Heading("Methods"),
-        Paragraph(" ".join(sentences)),
+        Paragraph(text),
+        Paragraph("; ".join(cited) + ".", "References.", "aside"),
         Heading("Provenance"),
         Bullets(provenance),
     )
@@ -53,6 +70,8 @@ def _areas(evaluation: Evaluation) -> list[str]:
             "Each class was scored against the rest, and the areas were averaged with equal weight;"
             " the pairwise measure of Hand and Till (2001) was also computed."
         )
+    if lower := [quote(m.name) for m in evaluation.models if m.curve and m.curve.lower]:
+        text.append(f"Lower values of {listing(lower)} were taken to indicate the positive class.")
     text.append("Standard errors followed DeLong et al. (1988).")
     if options.weight:
         text.append("All estimates used the sampling weights, with Kish's effective sample sizes.")
@@ -68,9 +87,8 @@ def _areas(evaluation: Evaluation) -> list[str]:
         interval += "symmetric about the estimate and clipped to the range 0 to 1."
     elif any(area and area.fragile for area in areas):
         interval += (
-            "computed on the logit scale. Where the smaller class size times the area's distance"
-            " from 0 or 1 was under 5, or the standard error was 0, they were widened to contain"
-            " the score interval of Newcombe (2006)."
+            "computed on the logit scale. For small samples and areas near 0 or 1, they were"
+            " widened to contain the score interval of Newcombe (2006)."
         )
     else:
         interval += "computed on the logit scale."
@@ -86,8 +104,9 @@ def _areas(evaluation: Evaluation) -> list[str]:
 def _tests(evaluation: Evaluation) -> list[str]:
     text, pairs = [], len(evaluation.comparisons)
     if pairs:
-        adjusted = f", with p-values adjusted for {pairs} comparisons by Holm's method" * (
-            pairs > 1
+        adjusted = (
+            f", with p-values adjusted for {pairs} comparisons by the method of Holm (1979)"
+            * (pairs > 1)
         )
         text.append(
             "Areas were compared by DeLong's two-sided paired test on the cases that both"
@@ -122,7 +141,7 @@ def _threshold(evaluation: Evaluation) -> list[str]:
     if options.threshold is not None:
         text = [f"The threshold was fixed at {options.threshold}."]
     else:
-        aim = "maximise Youden's index"
+        aim = "maximise the index of Youden (1950)"
         if options.target:
             kind, least = options.target
             other = say.RATE_NAMES["tnr" if kind == "tpr" else "tpr"]
@@ -148,11 +167,11 @@ def _threshold(evaluation: Evaluation) -> list[str]:
         ]
     if evaluation.independent:
         text.append(
-            "Rates have Wilson intervals, and likelihood ratios the log intervals of Simel et al."
-            " (1991)."
+            "Rates have the intervals of Wilson (1927), and likelihood ratios the log intervals of"
+            " Simel et al. (1991)."
         )
     else:
-        text.append("Rates have Wilson intervals at their effective sample sizes.")
+        text.append("Rates have the intervals of Wilson (1927) at their effective sample sizes.")
     if options.prevalence:
         text.append(
             f"Predictive values at a prevalence of {given_percent(options.prevalence)} followed"

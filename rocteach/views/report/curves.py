@@ -20,7 +20,7 @@ from rocteach.views.report.plots import (
     styled,
 )
 from rocteach.views.roc_plots import draw_curve, mark_point, roc_axes
-from rocteach.wording import class_words, plural, shorten
+from rocteach.wording import class_words, plural
 
 
 def curves(evaluation: Evaluation) -> Section:
@@ -36,19 +36,19 @@ def curves(evaluation: Evaluation) -> Section:
             " largest possible value. McClish's version rescales it so that 0.5 is chance and 1 is"
             " perfect."
         )
-    point = best.operating_point
+    point, cases = best.operating_point, min(best.area.m, best.area.n)
     assert point is not None and best.curve is not None
     reading = (
         "Each point on a curve is one threshold. The top left corner is perfect, and the diagonal"
-        f" is guessing. At its dot, {say.name(best)} finds {say.rate(point.tpr.value, best.area.m)}"
+        f" is guessing. At its dot, {say.name(best)} finds {say.rate(point.tpr.value, cases)}"
         f" of the {say.classes(best.curve)[1]} cases and raises a false alarm on"
-        f" {say.rate(point.fpr.value, best.area.n)} of the others."
+        f" {say.rate(point.fpr.value, cases)} of the others."
     )
     return Section(
         Heading("The ROC curves" if several else "The ROC curve"),
         Paragraph(reading),
-        _roc_figure(evaluation),
         summary.areas_table(evaluation, caption),
+        _roc_figure(evaluation),
         _scores_figure(evaluation),
     )
 
@@ -63,7 +63,7 @@ def _roc_figure(evaluation: Evaluation) -> Picture:
         for model in evaluation.ranked[MOST_LINES:40]:
             assert model.curve is not None
             draw_curve(ax, model.curve.through(model.curve.spaced(120)), color=FAINT, linewidth=0.8)
-        for model, style in styled(evaluation):
+        for model, name, style in styled(evaluation):
             assert model.curve is not None and model.operating_point is not None
             if banded and model is best:
                 grid = np.linspace(0, 1, 161) ** 2  # curves bend most on the left
@@ -72,7 +72,7 @@ def _roc_figure(evaluation: Evaluation) -> Picture:
             line = draw_curve(ax, model.curve, **style)
             point = model.operating_point
             mark_point(ax, point.fpr.value, point.tpr.value, style["color"])
-            entries.append((line, f"{shorten(model.name, 24)}: Az {say.area(model.auc)}"))
+            entries.append((line, f"{name}: Az {say.area(model.auc)}"))
         if options.max_fpr:
             ax.axvline(options.max_fpr, color=MUTED, linewidth=0.8)
         legend(
@@ -111,8 +111,8 @@ def _scores_figure(evaluation: Evaluation) -> Picture:
     if any(model.curve and histogram(model.curve).clipped for model in models):
         caption += " Scores beyond an axis are counted in its end bar."
     strips = [
-        (say.rule(m, 30), m.curve, m.operating_point.index)
-        for m in models
+        (m.operating_point.description.replace(m.name, name, 1), m.curve, m.operating_point.index)
+        for m, name, _ in styled(evaluation)[:MOST_DETAILED]
         if m.curve and m.operating_point
     ]
     drawn = score_strips(strips, class_words(strips[0][1].classes))

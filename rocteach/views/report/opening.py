@@ -18,10 +18,15 @@ _LEADS = {
     "few-cases": "Few cases.",
     "group-differs": "A group differs.",
     "hard-predictions": "Hard predictions.",
+    "missing-code": "A code for missing?",
+    "paired-by-row": "Paired by row.",
     "perfect-separation": "Too good to be true?",
+    "repeated-identifier": "Rows may not be independent.",
     "rows-dropped": "Rows left out.",
     "score-converted": "Score converted.",
     "target-missed": "Target missed.",
+    "threshold-outside": "Threshold out of range.",
+    "training-rows": "Training rows included.",
 }
 
 
@@ -53,7 +58,11 @@ def data(evaluation: Evaluation) -> Section:
         f"{amount(n)} {quote(name)} ({percent(n / cases)})" for name, n in sizes.items()
     )
     names = listing(quote(model.name) for model in evaluation.models)
-    text += f". The {'models are' if evaluation.comparisons else 'model is'} {names}."
+    if evaluation.multiclass:
+        models = f" from each of {names}" if evaluation.comparisons else ""
+        text += f". Each class has a column of scores{models}."
+    else:
+        text += f". The {'scores are' if evaluation.comparisons else 'score is'} {names}."
     if table.positive is not None:
         lower = [quote(m.name) for m in evaluation.models if m.curve and m.curve.lower]
         text += f" The positive class is {quote(table.positive)}, and a "

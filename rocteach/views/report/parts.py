@@ -19,6 +19,7 @@ from rocteach.views.report.plots import (
     forest,
     only_leading,
     score_strips,
+    styled,
 )
 from rocteach.views.roc_plots import draw_curve, draw_matrix, roc_axes
 from rocteach.wording import amount, decimal, given_percent, quote, shorten
@@ -95,10 +96,10 @@ def _by_class(evaluation: Evaluation, model: ModelResult) -> Section:
         ),
         _class_scores(model),
         Table(
-            ["Class", *"abcd", *(number for number, _, _ in EQUATIONS.values())],
+            ["Class", *"abcd", "Accuracy", "TPR", "TNR", "FPR", "FNR", "Precision"],
             rates,
-            "Each class against the rest, at those predictions. The next table names and works the"
-            " rates." + summary.cut_note(model.classes),
+            "Each class against the rest, at those predictions: its four counts, then C.2 to C.7."
+            + summary.cut_note(model.classes),
         ),
         equations_table(
             matrices[hardest[0].name],
@@ -142,7 +143,9 @@ def groups(evaluation: Evaluation) -> Section:
     )
     names = [group.name for group in summary.worst_first(best.groups)]
     drawn = models if len(names) <= 14 else models[:1]
-    lookup = [(shorten(m.name, 24), {group.name: group for group in m.groups}) for m in drawn]
+    lookup = [
+        (name, {g.name: g for g in m.groups}) for m, name, _ in styled(evaluation)[: len(drawn)]
+    ]
     areas = [(model, [found[name].auc for name in names]) for model, found in lookup]
     panels = [forest(names, areas, "Az (AUC)", best.auc.value)]
     caption = f"Each group's area with its {say.level(evaluation)} interval. "
@@ -211,7 +214,7 @@ def folds(evaluation: Evaluation) -> Section:
         Heading("Cross-validation folds"),
         Paragraph(reading),
         figure,
-        Table(["Fold", *(shorten(model.name, 22) for model in shown)], rows, caption),
+        Table(["Fold", *(name for _, name, _ in styled(evaluation))], rows, caption),
     )
 
 

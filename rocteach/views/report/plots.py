@@ -22,16 +22,17 @@ from rocteach.views.figures import (
     line_style,
     panel,
 )
-from rocteach.wording import shorten
+from rocteach.wording import short_names, shorten
 
 MOST_LINES = 5  # more than this cannot be told apart, so the others are grey or left out
 MOST_DETAILED = 3
 
 
-def styled(evaluation: Evaluation) -> list[tuple[ModelResult, dict]]:
-    """The leading models, each with the line style that it keeps throughout the report."""
-    leading = enumerate(evaluation.ranked[:MOST_LINES])
-    return [(model, line_style(i) | {"zorder": 3 - i / 10}) for i, model in leading]
+def styled(evaluation: Evaluation) -> list[tuple[ModelResult, str, dict]]:
+    """The leading models, each with the short name and line style that it keeps in every figure."""
+    models = evaluation.ranked[:MOST_LINES]
+    names = short_names([model.name for model in evaluation.ranked], 24)
+    return [(m, names[i], line_style(i) | {"zorder": 3 - i / 10}) for i, m in enumerate(models)]
 
 
 def only_leading(evaluation: Evaluation, most: int = MOST_LINES) -> str:
@@ -50,7 +51,7 @@ def forest(
     bounds: tuple[float, float] = (0, 1),
 ) -> str:
     """A panel of estimates and their intervals: a row for each name, a colour for each series."""
-    labels = [shorten(name, 16 if width <= HALF else 30) for name in names]
+    labels = short_names(names, 16 if width <= HALF else 30)
     row_height, key = 0.12 + 0.09 * len(series), 0.17 * len(series) * (len(series) > 1)
 
     def draw(ax: Axes) -> None:
@@ -122,10 +123,11 @@ def score_strips(strips: Sequence[tuple[str, Curve, int | None]], classes: tuple
                 color=INK,
                 linewidth=0.9,
             )
-            ax.text(0, base + 0.62, title, fontweight="bold")
+            ax.text(-0.015, base + 0.27, "Share", rotation=90, ha="right", va="center", color=MUTED)
+            ax.text(0, base + 0.62, title + " (log scale)" * bins.log, fontweight="bold")
             for place, text in bins.ticks:
                 ax.text(place, base - 0.05, text, ha="center", va="top", color=MUTED)
         entries = [(shape, shorten(name, 24)) for shape, name in zip(shapes, classes, strict=True)]
         legend(ax, entries[::-1], "upper right", columns=2)
 
-    return panel(draw, 5.2, 0.25 + 1.2 * len(strips), left=0.2, right=0.2, bottom=0.02, top=0.02)
+    return panel(draw, 5.2, 0.25 + 1.2 * len(strips), left=0.25, right=0.25, bottom=0.02, top=0.02)
