@@ -42,4 +42,3 @@ class Cases:
     weights: np.ndarray | None = None  # float64, finite, none negative
     assumptions: tuple[str, ...] = ()  # every guess, and the numeric columns unused, as sentences
     findings: tuple[tuple[str, str], ...] = ()  # (code, sentence), such as "score-converted"
-    columns: tuple[str, ...] = ()  # the table's columns that were used

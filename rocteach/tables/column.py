@@ -84,10 +84,12 @@ class Column:
         if numbers.strays:
             others = f" ({plural(numbers.strays, 'such cell')} in all)" * (numbers.strays > 1)
             fault = f"but {numbers.doubt}" if numbers.doubt else "which is not a number"
-            raise self.error_at(
-                numbers.first_stray,
-                f"{fault}{others}. Write a plain number, or leave the cell empty if it is missing.",
-            )
+            advice = "Write a plain number, or leave the cell empty if it is missing."
+            if str(self.cells[numbers.first_stray]).lstrip().startswith(("<", ">", "≤", "≥")):
+                advice = (
+                    "Write one number beyond that limit in all such cells: only the order counts."
+                )
+            raise self.error_at(numbers.first_stray, f"{fault}{others}. {advice}")
         if not numbers.values.has_nulls():
             return numbers.values.to_numpy(), None
         return numbers.values.fill_null(0).to_numpy(), numbers.values.is_not_null().to_numpy()

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from rocteach.resources import SIGNATURE
 from rocteach.tables import vocabulary
 from rocteach.tables.files import parquet_parts
 from rocteach.tables.layout import SAMPLE_ROWS, find_layout, table_of
@@ -32,7 +33,15 @@ def read_parquet(source: Source, origin: Origin) -> Table:
     else:
         scan = pl.scan_parquet(source, glob=False, hive_partitioning=False)
     origin.check_size(scan.select(pl.len()).collect().item(), len(scan.collect_schema()))
-    return read_memory(scan, origin)
+    table = read_memory(scan, origin)
+    if isinstance(source, Path) and source.is_file():
+        with source.open("rb") as file:
+            if kept := pl.read_parquet_metadata(file).get(SIGNATURE):  # see load.snapshot
+                notes, findings = map(json.loads(kept).get, ("notes", "findings"))
+                return replace(
+                    table, notes=(*notes, *table.notes), findings=tuple(map(tuple, findings))
+                )
+    return table
 
 
 def _part(path: Path, folder: Path) -> pl.LazyFrame:

@@ -1,5 +1,6 @@
 """Labels from a second file, matched to the scores by an identifier."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import polars as pl
@@ -19,6 +20,7 @@ class Joined:
     answers: Table  # the second file's other columns, in the order of the scores' rows
     keys: list[Column]  # the scores' columns that matched them up
     notes: list[str]
+    findings: tuple[tuple[str, str], ...] = ()
 
 
 def join(scores: Table, answers: Table, label: str | None, repeats: bool) -> Joined:
@@ -31,7 +33,8 @@ def join(scores: Table, answers: Table, label: str | None, repeats: bool) -> Joi
                 f"it has {plural(scores.rows, 'row')} and {other} has {answers.rows:,}, with no "
                 "identifier in common. Give both files a column of the same name, such as id."
             )
-        return Joined(answers, [], [f"Paired rows with {other} in order: no identifier is shared."])
+        note = f"Paired rows with {other} in order: no identifier is shared."
+        return Joined(answers, [], [note], tuple(_out_of_order(scores, answers)))
 
     ours, theirs = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
     left, right = _key(ours), _key(theirs)
@@ -60,15 +63,36 @@ def join(scores: Table, answers: Table, label: str | None, repeats: bool) -> Joi
     notes = [f"Matched rows with {other} by {names(ours)}."]
     if unlabelled:
         notes.append(f"{other} has no match for {plural(unlabelled, 'row')} of scores.")
-    if unscored:
-        notes.append(f"There are no scores for {plural(unscored, 'row')} of {other}.")
+    gap = (
+        f"There are no scores for {plural(unscored, 'row')} of the {answers.rows:,} in {other}, so"
+        " those cases were left out. If they are not missing at random, the results may be biased."
+    )
     origin = replace(answers.origin, where=lambda row: answers.origin.where(rows[row] or 0))
     columns = tuple(
         replace(column, cells=column.cells.gather(rows), origin=origin)
         for column in answers.columns
         if column not in theirs
     )
-    return Joined(Table(origin, columns), ours, notes)
+    return Joined(Table(origin, columns), ours, notes, (("rows-dropped", gap),) * bool(unscored))
+
+
+def _out_of_order(*tables: Table) -> Iterator[tuple[str, str]]:
+    for table in tables:
+        if shuffled := [c for c in table.columns if is_identifier(c) and not _in_order(c)]:
+            yield (
+                "paired-by-row",
+                (
+                    f"Labels were paired with scores by row order, but {quote(table.origin.name)}"
+                    f" is not in the order of its {quote(shuffled[0].name)}. If the files' orders"
+                    " differ, every result here is wrong: give the other file that column too."
+                ),
+            )
+
+
+def _in_order(column: Column) -> bool:
+    """Whether identifiers rise, as text or by length first, which puts P9 before P10."""
+    keys = column.keys.drop_nulls()
+    return keys.is_sorted() or keys.str.pad_start(40).is_sorted()
 
 
 def _keys(scores: Table, answers: Table, label: str | None) -> list[Pair]:

@@ -25,6 +25,11 @@ _TOTAL = re.compile(
     r"( ?\(.*\))?:?",
     re.I,
 )
+# Some of these are also people's names, so they end a table only below numbered cases.
+_STATISTIC = re.compile(
+    r"(min|max)(imum)?|s\.?[de]\.?|st(d|dev|andard \w+)|var(iance)?|n|count|iqr|range|all( \w+)?",
+    re.I,
+)
 _UNIT = re.compile(r"|-|[(\[<].*[)\]>]")
 _RULE = re.compile(r"[-=+:| ]+")
 
@@ -246,7 +251,11 @@ def _footer(frame: pl.DataFrame, keep: pl.Series) -> list[int]:
         place, word = cells[0]
         if not isinstance(word, str) or is_number(word.strip()) or is_missing(word):
             break
-        apart = _TOTAL.fullmatch(word.strip()) or (len(cells) == 1 and place == 0)
+        numbered = re.search(r"\d", str(frame.item(0, place)))
+        statistic = _TOTAL.fullmatch(word.strip()) or (
+            numbered and _STATISTIC.fullmatch(word.strip(" :"))
+        )
+        apart = statistic or (len(cells) == 1 and place == 0)
         # A word that other rows have too is a label, as "average" may be.
         if not apart or (frame.to_series(place) == word).sum() > 1:
             break

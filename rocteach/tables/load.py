@@ -1,6 +1,7 @@
 """A file or a table in memory becomes the cases to evaluate."""
 
 import io
+import json
 from itertools import groupby
 from typing import Any
 
@@ -8,12 +9,14 @@ import numpy as np
 import polars as pl
 
 from rocteach.options import Options
+from rocteach.resources import SIGNATURE
 from rocteach.tables import sampling
 from rocteach.tables.cases import Cases
+from rocteach.tables.cautions import cautions
 from rocteach.tables.column import Column
 from rocteach.tables.models import build_task
 from rocteach.tables.read import read_table
-from rocteach.tables.roles import assign_roles, unused_note
+from rocteach.tables.roles import UNUSED, assign_roles, unused_note
 from rocteach.tables.table import Table
 from rocteach.wording import quote
 
@@ -30,14 +33,28 @@ def load_cases(data: Any, options: Options) -> Cases:
 
 def snapshot(data: Any, options: Options) -> bytes:
     """A Parquet file of the used columns only, which gives the same cases under these options."""
-    _, used = _cases(read_table(data, options.sheet), options)
+    table = read_table(data, options.sheet)
+    cases, used = _cases(table, options)
     saved: list[pl.Series] = []
     for block, group in groupby(used, key=lambda column: column.block):
         frame = pl.DataFrame({column.name: _settled(column) for column in group})
         whole = block and frame.columns == [f"{block}_{i}" for i in range(max(frame.width, 2))]
         saved.extend(frame.select(pl.concat_list(pl.all()).alias(block)) if whole else frame)
-    file = io.BytesIO()
-    pl.DataFrame(saved).write_parquet(file)
+    frame, file = pl.DataFrame(saved), io.BytesIO()
+    # Alone, the used columns can read differently: p0 scores class 0 once p1 is gone.
+    again = _cases(read_table(frame), options)[0]
+    if (again.classes, again.multiclass) != (cases.classes, cases.multiclass):
+        raise table.origin.error(
+            "it is not evident which class the scores point to. Add --positive."
+        )
+    # What was said about the other columns must not go with them.
+    lost = {
+        "notes": [
+            note for note in cases.assumptions if note in table.notes or note.startswith(UNUSED)
+        ],
+        "findings": [found for found in cases.findings if found not in again.findings],
+    }
+    frame.write_parquet(file, metadata={SIGNATURE: json.dumps(lost)})
     return file.getvalue()
 
 
@@ -73,8 +90,12 @@ def _cases(table: Table, options: Options) -> tuple[Cases, list[Column]]:
         counts=sampling.counts(count) if count else None,
         weights=sampling.weights(weight) if weight else None,
         assumptions=tuple(filter(None, [*roles.notes, *task.notes, unused])),
-        findings=tuple(task.findings),
-        columns=tuple(dict.fromkeys(column.name for column in [*columns, *roles.used])),
+        findings=(
+            *task.findings,
+            *roles.findings,
+            *table.findings,
+            *cautions(roles.unused, options),
+        ),
     )
     _check_classes(cases, table)
     return cases, columns

@@ -15,6 +15,7 @@ from rocteach.tables.truth import Truth, find_truth, predictions
 from rocteach.wording import plural, quote
 
 SAMPLING = ("by", "fold", "cluster", "count", "weight")
+UNUSED = "Numeric columns not used:"
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,7 @@ class Roles:
     keys: list[Column]
     notes: list[str]
     unused: list[Column]
+    findings: tuple[tuple[str, str], ...]  # (code, sentence)
 
     @property
     def used(self) -> list[Column]:
@@ -70,7 +72,15 @@ def assign_roles(table: Table, options: Options) -> Roles:
 
     unused = [column for column in table.columns if column not in taken]
     roles = Roles(
-        truth, scores, lower, predictions(table, truth), sampling, joined.keys, notes, unused
+        truth,
+        scores,
+        lower,
+        predictions(table, truth),
+        sampling,
+        joined.keys,
+        notes,
+        unused,
+        joined.findings,
     )
     if options.count is None and options.weight is None:
         notes += unused_amounts(unused, roles.used, scores.columns)
@@ -81,7 +91,7 @@ def assign_roles(table: Table, options: Options) -> Roles:
 def unused_note(columns: list[Column]) -> str:
     numeric = [c for c in columns if c.is_numeric]
     listed = [c for c in numeric if not (vocabulary.is_unnamed(c.name) and is_identifier(c))]
-    return f"Numeric columns not used: {names(listed)}." if listed else ""
+    return f"{UNUSED} {names(listed)}." if listed else ""
 
 
 def _with_answers(table: Table, options: Options) -> Joined:
@@ -94,6 +104,7 @@ def _with_answers(table: Table, options: Options) -> Joined:
     repeats = any(name is not None for name in (options.cluster, options.by, options.fold))
     joined = join(table, answers, options.label, repeats)
     about = [f"In {quote(answers.origin.name)}: {note}" for note in answers.notes]
+    about.append(f"The labels come from {quote(answers.origin.name)}, SHA-256 {answers.checksum}.")
     return replace(joined, notes=about + joined.notes)
 
 

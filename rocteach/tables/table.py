@@ -7,7 +7,6 @@ import polars as pl
 
 from rocteach.core.classes import canonical
 from rocteach.tables.column import Column, names
-from rocteach.tables.numbers import without_missing
 from rocteach.tables.origin import Origin
 from rocteach.wording import quote, suggest
 
@@ -21,6 +20,7 @@ class Table:
     notes: tuple[str, ...] = ()  # what was assumed or skipped in reading, as sentences
     checksum: str | None = None
     short_row: tuple[int, int] | None = None  # the row with the fewest cells, and how many
+    findings: tuple[tuple[str, str], ...] = ()  # (code, sentence), kept from an earlier reading
 
     @property
     def rows(self) -> int:
@@ -50,10 +50,6 @@ class Table:
         if others:
             raise self.origin.error(f"{quote(name)} has several columns, and {flag} takes one.")
         return first
-
-    def text(self, column: Column) -> list[str]:
-        """A column's cells as text, empty where they are missing."""
-        return without_missing(column.cells.cast(pl.String)).fill_null("").to_list()
 
 
 def columns_of(named: Iterable[tuple[str, pl.Series]], origin: Origin) -> tuple[Column, ...]:

@@ -121,6 +121,20 @@ def is_identifier(name: str) -> bool:
     return _has(name, _IDENTIFIER - {"index", "time"}) or _only(name, _IDENTIFIER | _NUMBERING)
 
 
+def names_subjects(name: str) -> bool:
+    """Whether a column would say whom or what each row is about, as `id` and `patient` do."""
+    subjects = _set("id uid uuid mrn patient subject participant person")
+    return (
+        _has(name, subjects)
+        and is_identifier(name)
+        and not _has(name, _TRAIT | _FOLD | _MODEL | _LABEL)
+    )
+
+
+def is_training(value: str) -> bool:
+    return value.casefold() in ("train", "training")
+
+
 def is_unnamed(name: str) -> bool:
     return re.fullmatch(r"(column|unnamed:) \d+", name, re.I) is not None
 

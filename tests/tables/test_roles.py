@@ -245,7 +245,7 @@ def test_sampling_columns_do_not_depend_on_row_order(load):
 def test_assumptions_name_columns_but_show_no_values(load):
     cases = load({"name": [f"secret{i}" for i in Y], "label": Y, "weight": AGE, "a": P, "site": K})
     said = " ".join(cases.assumptions)
-    assert (cases.by, cases.weights, cases.columns) == (None, None, ("label", "a"))
+    assert (cases.by, cases.weights, [model.name for model in cases.models]) == (None, None, ["a"])
     assert 'not used: "weight" and "site"' in said
     assert "--weight" in said
     assert "secret" not in said

@@ -149,7 +149,7 @@ def test_a_list_of_people_is_one_column(save):
     table = read_table(save("Full name / Student One / Student 2 / Third Student"))
     (column,) = table.columns
     assert column.name == "Full name"
-    assert table.text(column) == ["Student One", "Student 2", "Third Student"]
+    assert column.cells.to_list() == ["Student One", "Student 2", "Third Student"]
 
 
 def _random_file(rng: random.Random, folder: Path) -> tuple[Path, list[int], list[float | None]]:
