@@ -1,14 +1,17 @@
 """`rocteach course`: the site, the students' copies and the teacher's key."""
 
+import hashlib
+import sys
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
 from rocteach.errors import RunError
 from rocteach.publish.batch import progress, run_jobs
-from rocteach.publish.files import check_free, make_folder, write_all
+from rocteach.publish.files import check_free, is_ours, make_folder, write_all
 from rocteach.publish.lessons import Edition, LessonJob, Source, bundled_lessons, rendered
 from rocteach.teaching.glossary import TERMS
+from rocteach.wording import printable
 
 _TITLE = "ROC analysis in nine lessons"
 _CONTENTS, _GLOSSARY = ("Contents", "index.html"), ("Glossary", "glossary.html")
@@ -27,6 +30,7 @@ well, use the command `rocteach study`.
 def build_course(out: Path, pdf: bool, students: Path | None, jobs: int | None) -> list[Path]:
     """Write `site`, `student` and `teacher` in the folder `out`. Returns the places to look."""
     sources = bundled_lessons()
+    pdf = pdf or is_ours(out / "teacher" / f"{sources[0].name}.pdf")  # or they would go stale
     lessons = [_job(sources, index, out, pdf) for index in range(len(sources))]
     index, glossary = (out / "site" / address for _, address in (_CONTENTS, _GLOSSARY))
     check_free([index, glossary, *(path for job in lessons for path in job.wanted)])
@@ -50,8 +54,22 @@ def build_course(out: Path, pdf: bool, students: Path | None, jobs: int | None) 
 
         places.append(out / "teacher" / "answers.csv")
         files |= marking_files(sources, roster, out / "student", places[-1], pdf)
+        files |= _earlier_answers(places[-1], files[places[-1]])
     write_all(files)
     return places
+
+
+def _earlier_answers(path: Path, new: bytes) -> dict[Path, bytes]:
+    """A copy of the last key if it has rows that this one lacks: work handed out may need them."""
+    old = path.read_bytes() if is_ours(path, new) else b""
+    if set(old.splitlines()) <= set(new.splitlines()):
+        return {}
+    copy = path.with_stem(f"answers-earlier-{hashlib.sha256(old).hexdigest()[:6]}")
+    print(
+        f"Some rows of the last key are not in this one. It is kept as {printable(copy)}.",
+        file=sys.stderr,
+    )
+    return {copy: old}
 
 
 def _job(sources: Sequence[Source], index: int, out: Path, pdf: bool) -> LessonJob:

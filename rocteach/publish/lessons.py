@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from rocteach.errors import InputError
 from rocteach.publish.batch import run_alone
-from rocteach.publish.files import check_free, make_folder, seen_from, write_all
+from rocteach.publish.files import check_free, is_ours, make_folder, seen_from, write_all
 from rocteach.publish.kernel import Kernel
 from rocteach.resources import EXAMPLES, NOTEBOOKS
 from rocteach.teaching import parameters
@@ -58,7 +58,8 @@ def read_source(path: Path) -> Source:
         text = "\n\n".join("".join(c["source"]) for c in cells if c["cell_type"] == "markdown")
         code = parameters.parameters_source(notebook)
         solved = any(
-            "solution" in c["metadata"].get("tags", []) or "BEGIN SOLUTION" in "".join(c["source"])
+            "solution" in map(str.lower, c["metadata"].get("tags", []))
+            or "begin solution" in "".join(c["source"]).lower()
             for c in cells
         )
     except OSError as error:
@@ -152,6 +153,8 @@ def render_lesson(name: str, assignments: list[str], out: Path, pdf: bool) -> li
     endings: dict[str, Edition] = {".html": "site", ".ipynb": "run"}
     if source.bundled:
         endings[".student.ipynb"] = "student"
+    # An earlier run's PDFs are renewed, or its key would be taken for this one's.
+    pdf = pdf or any(is_ours(out / (source.name + ending)) for ending in (".pdf", ".key.pdf"))
     if pdf:
         endings[".pdf"] = "handout"
     if pdf and source.has_exercises:

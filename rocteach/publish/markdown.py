@@ -60,6 +60,13 @@ class _Html(mistune.HTMLRenderer):
         return f'<img class="plot" alt="{html.escape(_words(text))}" src="{html.escape(url)}">'
 
 
+def _parsed(text: str, for_html: bool) -> Any:
+    def guarded(row: re.Match[str]) -> str:  # a bar in a formula is not the edge of a table's cell
+        return re.sub(_MATHS, lambda m: re.sub(r"(?<!\\)\|", r"{\\vert}", m[0]), row[0])
+
+    return _parser(for_html)(re.sub(r"(?m)^ *\|.*", guarded, text))
+
+
 @cache
 def _parser(for_html: bool) -> mistune.Markdown:
     renderer = _Html(escape=False) if for_html else None
@@ -79,7 +86,7 @@ def highlighted(code: str) -> Markup:
 
 def markdown_html(text: str) -> Markup:
     """Markdown as HTML. It is the notebook author's own, so HTML within it is kept."""
-    page = str(_parser(True)(text))
+    page = str(_parsed(text, True))
     return Markup(
         re.sub(
             r"<table>.*?</table>",
@@ -92,10 +99,11 @@ def markdown_html(text: str) -> Markup:
 
 def markdown_typst(text: str) -> str:
     """Markdown as Typst markup in which every piece of text is a string literal."""
-    return _typst(_parser(False)(text))  # type: ignore[arg-type]
+    return _typst(_parsed(text, False))
 
 
 def _words(markup: str) -> str:
+    markup = re.sub(r"</(summary|p|div|li|t[dh])>", " ", markup)
     return html.unescape(re.sub(r"(?s)<(script|style)\b.*?</\1>|<!--.*?-->|<[^>]*>", "", markup))
 
 

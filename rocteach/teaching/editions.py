@@ -16,7 +16,7 @@ from rocteach.errors import InputError
 from rocteach.teaching.parameters import with_values
 from rocteach.views.blocks import MIME
 
-_MARK = r"[ \t]*#+ *{} SOLUTION.*"
+_MARK = r"[ \t]*(?:#+|<!--) *(?i:{} SOLUTION).*"
 _REGION = re.compile(rf"^{_MARK.format('BEGIN')}\n((?s:.*?))^{_MARK.format('END')}", re.MULTILINE)
 _CHECK = re.compile(r"\n*^lesson\.check\(.*", re.MULTILINE)
 _START = re.compile(r"^(lesson = Lesson\(.*)\)$", re.MULTILINE)
@@ -47,7 +47,7 @@ def blanked(source: str) -> str:
 
 
 def _tags(cell: Mapping[str, Any]) -> list[str]:
-    return list(cell["metadata"].get("tags", []))
+    return [tag.lower() for tag in cell["metadata"].get("tags", [])]
 
 
 def for_student(source: NotebookNode, values: Mapping[str, Any], checks: bool) -> NotebookNode:

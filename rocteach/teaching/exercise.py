@@ -134,7 +134,7 @@ def deal(maker: Maker, seed: int, student: str = "") -> Exercise:
     student's answer is not the one that the public pages show.
     """
     public = deal(maker, seed) if student else None
-    rng = generator(maker.__name__, seed, student)
+    rng = generator(maker.__name__, seed, " ".join(student.split()))
     for _ in range(500):
         exercise = maker(rng)
         own = public is None or (

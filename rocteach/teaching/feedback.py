@@ -75,6 +75,8 @@ def check(exercise: Exercise, answer: Any) -> Feedback:
     if exercise.trials and callable(answer):
         return _check_function(exercise.trials, answer, exercise.places)
     value = _number(answer)
+    if exercise.options and value not in range(1, len(exercise.options) + 1):
+        return Feedback("unanswered", f"Choose a number from 1 to {len(exercise.options)}.")
     if value is None:
         return UNREADABLE
     holding = (band for band in bands(exercise) if band.low <= value <= band.high)

@@ -4,8 +4,10 @@ TERMS = {
     "Accuracy": (r"The share of all calls that are right: $(a + d) / (a + b + c + d)$, C.2.", 1),
     "Apparent rate": ("A rate measured on the cases that were used to choose the threshold.", 9),
     "Az, or AUC": (
-        "The area under the ROC curve. It is the chance that a random positive outscores a random "
-        "negative, with a tie counting half.",
+        (
+            "The area under the ROC curve. It is the chance that a random positive outscores a"
+            " random negative, with a tie counting half."
+        ),
         5,
     ),
     "Binormal model": ("The assumption that each class's scores are normally distributed.", 5),
@@ -13,17 +15,35 @@ TERMS = {
     "Calibration": ("How well the risks that a model states match what then happens.", 5),
     "Chance diagonal": ("The line TPR = FPR, on which every guesser is expected to lie.", 3),
     "Classifier": ("Anything that sorts cases into classes.", 1),
+    "Confidence band": (
+        (
+            "A confidence interval for a curve's height. A pointwise band holds at each false"
+            " positive rate, and not for the whole curve at once."
+        ),
+        9,
+    ),
     "Confidence interval": (
-        "The range of true values that fit a sample. A 95% interval is made by a method that "
-        "catches the true value in about 95% of samples.",
+        (
+            "The range of true values that fit a sample. A 95% interval is made by a method that "
+            "catches the true value in about 95% of samples."
+        ),
         6,
     ),
     "Confusion matrix": (
-        "The counts of cases by truth (rows) and call (columns): $a$ true positives, $b$ false "
-        "negatives, $c$ false positives and $d$ true negatives.",
+        (
+            "The counts of cases by truth (rows) and call (columns): $a$ true positives, $b$ false "
+            "negatives, $c$ false positives and $d$ true negatives."
+        ),
         1,
     ),
     "Convex hull": ("The shape of a string pulled tight over a curve.", 8),
+    "Cross-validation": (
+        (
+            "Splitting the cases into folds, and scoring each fold with what was learnt from the"
+            " others."
+        ),
+        9,
+    ),
     "DeLong's test": ("A test of the gap between two areas that come from the same cases.", 6),
     "Dominate": ("To have a curve that is higher somewhere, and lower nowhere.", 6),
     "False negative rate (FNR)": ("The share of positives missed: $b / (a + b)$, C.6.", 1),

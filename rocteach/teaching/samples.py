@@ -11,7 +11,9 @@ from numpy.random import Generator
 
 from rocteach.core.binormal import Binormal
 from rocteach.core.curve import auc
+from rocteach.errors import InputError
 from rocteach.resources import EXAMPLES, dataset
+from rocteach.wording import listing, quote
 
 MEASUREMENTS = ("sepal_length", "sepal_width", "petal_length", "petal_width")
 DATASETS = ("simulated", "ratings", "breast_cancer", "iris")
@@ -134,6 +136,11 @@ def own_data(values: Mapping[str, Any]) -> tuple[Path, dict[str, Any]]:
     name = values["data"]
     options = {k: v for k, v in values.items() if v and k not in ("data", "student")}
     if name not in EXAMPLES:
+        if not Path(name).exists():
+            raise InputError(
+                f"data: there is no file {quote(Path(name).name)}. Give a path, or one of"
+                f" {listing(EXAMPLES, 'or')}."
+            )
         return Path(name), options
     columns = {k: v for k, v in EXAMPLES[name][1].items() if k in values and "score" not in options}
     return dataset(name), columns | options

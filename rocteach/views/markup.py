@@ -2,7 +2,9 @@
 
 import html
 import re
+import unicodedata
 from base64 import b64encode
+from contextlib import suppress
 from functools import cache
 from typing import Any
 from xml.etree.ElementTree import Element, tostring
@@ -30,7 +32,11 @@ def math_tree(latex: str, display: bool = False) -> Element:
         ) from None
     for node in tree.iter():
         node.text = html.unescape(node.text or "")
-        if node.tag == "mrow" and [child.text for child in node] == ["&#x0002C;"]:
+        if node.get("mathvariant", "normal") != "normal" and len(node.text) == 1:
+            node.text = _styled(node.text, node.attrib.pop("mathvariant"))
+        if (node.tag, node.text) == ("mi", "~"):
+            node.tag, node.text = "mo", "∼"
+        elif node.tag == "mrow" and [child.text for child in node] == ["&#x0002C;"]:
             node[0].tag = "mn"  # the comma in 2{,}680 is part of the number
         elif display and node.tag in _LIMITS and html.unescape(node[0].text or "") in ("∑", "∏"):
             node.tag = _LIMITS[node.tag]
@@ -42,6 +48,16 @@ def math_tree(latex: str, display: bool = False) -> Element:
                 "Use a standard LaTeX command."
             )
     return tree
+
+
+def _styled(letter: str, variant: str) -> str:
+    """A bold or script letter as its own character, since browsers ignore `mathvariant`."""
+    style = variant.upper().replace("BOLD-", "BOLD ")
+    name = re.sub("^(LATIN|GREEK) |LETTER ", "", unicodedata.name(letter, ""))
+    for wanted in (f"MATHEMATICAL {style} {name}", f"{style} {name}"):  # ℝ and ℒ lack the prefix
+        with suppress(KeyError):
+            return unicodedata.lookup(wanted)
+    return letter
 
 
 def mathml(latex: str, display: bool = False) -> Markup:

@@ -108,3 +108,17 @@ def test_functions_that_are_blank_broken_or_fixed_on_one_case():
     assert "returns nothing" in check(exercise, lambda *_: None).text
     assert "ZeroDivisionError" in check(exercise, lambda *_: 1 / 0).text
     assert str(exercise.trials.inputs[1]) in check(exercise, lambda *_: exercise.answer).text
+
+
+@pytest.mark.parametrize(
+    ("lesson", "nearly"),
+    [
+        ("03-chance-diagonal", lambda a, b, c, d: abs(a * d - b * c) / (a + b + c + d)),
+        ("04-threshold-sweep", lambda y, s, w: sorted(np.compress(y, s))[-int(w * sum(y))]),
+        ("06-c1-vs-c2", lambda f, t, most: t[f.index(max(x for x in f if x <= most))]),
+        ("07-iris", lambda t, y: np.mean([y[k][i] < 0.5 for i, k in enumerate(t)])),
+    ],
+)
+def test_a_function_that_is_only_usually_right_fails_a_trial(lesson, nearly):
+    for seed in range(5):
+        assert check(deal(SYLLABUS[lesson].exercises[2], seed), nearly).verdict == "wrong"

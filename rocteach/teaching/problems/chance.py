@@ -89,7 +89,7 @@ def better_than_luck(rng: Generator) -> Exercise:
                 lambda a, b, c, d: a - (a + b) * c / (c + d)
             ),
         },
-        [counts(rng) for _ in range(4)],
+        [*(counts(rng) for _ in range(3)), (10, 30, 40, 20)],
         places=2,
     )
 

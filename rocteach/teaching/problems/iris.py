@@ -91,7 +91,7 @@ def the_largest_output(rng: Generator) -> Exercise:
         return float(np.mean(np.argmax(y, axis=0) != truth))
 
     def trial() -> tuple[list[int], list[list[float]]]:
-        shares = [[0.7, 0.2, 0.1], [0.5, 0.3, 0.2], [0.8, 0.2, 0.0], [0.6, 0.3, 0.1]]
+        shares = [[0.7, 0.2, 0.1], [0.4, 0.3, 0.3], [0.8, 0.2, 0.0], [0.6, 0.3, 0.1]]
         y = rng.permuted(rng.choice(shares, between(rng, 5, 7)), axis=1).T
         truth = [int(k) if rng.random() < 0.5 else between(rng, 0, 2) for k in y.argmax(axis=0)]
         return truth, y.tolist()
@@ -119,7 +119,7 @@ def the_largest_output(rng: Generator) -> Exercise:
                 lambda truth, y: misclassified(truth, np.negative(y).tolist())
             ),
         },
-        [trial() for _ in range(5)],
+        [*(trial() for _ in range(4)), ([0, 1], [[0.4, 0.2], [0.3, 0.45], [0.3, 0.35]])],
     )
 
 

@@ -115,7 +115,7 @@ def within_a_budget(rng: Generator) -> Exercise:
                 lambda fpr, tpr, budget: best_tpr(fpr, fpr, budget)
             ),
         },
-        [trial(spare) for spare in (0, 0.01, 0, 0.04)],
+        [*map(trial, (0, 0.01, 0, 0.04)), ([0, 0.2, 0.2, 1], [0, 0.4, 0.7, 1], 0.3)],
     )
 
 

@@ -73,10 +73,14 @@ def finding_enough(rng: Generator) -> Exercise:
     def strictest(labels: list[int], scores: list[int], wanted: float) -> int:
         return max(reaching(labels, scores, wanted))
 
-    def trial() -> tuple[list[int], list[int], float]:
+    def trial(spare: float) -> tuple[list[int], list[int], float]:
         labels, scores = labelled(marks(rng, 4, 20, 99), marks(rng, 4, 1, 80))
         order = rng.permutation(len(labels))
-        return [labels[i] for i in order], [scores[i] for i in order], between(rng, 2, 3) / 4
+        return (
+            [labels[i] for i in order],
+            [scores[i] for i in order],
+            between(rng, 2, 3) / 4 + spare,
+        )
 
     return coding(
         "find enough of them",
@@ -101,7 +105,7 @@ def finding_enough(rng: Generator) -> Exercise:
                 lambda labels, scores, wanted: strictest([1 - y for y in labels], scores, wanted)
             ),
         },
-        [trial() for _ in range(5)],
+        [trial(spare) for spare in (0, 0, 0.125, 0, 0.125)],
         places=0,
     )
 
