@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 
 def each(work: Callable[[Item], Result], items: Iterable[Item], rows: int) -> list[Result]:
     """`map`, in threads once there are enough rows to repay starting them."""
-    if rows < 50_000:
+    if rows < 100_000:
         return [work(item) for item in items]
     with ThreadPoolExecutor(min(cpu_count() or 1, 4)) as threads:
         return list(threads.map(work, items))
@@ -35,17 +35,11 @@ class Sweep(NamedTuple):
 
 def sweep_values(truth: np.ndarray, scores: np.ndarray, lower: bool) -> Sweep:
     """The sweep for plain cases. It sorts values, which is far quicker than sorting rows."""
-    negatives, positives = _sorted_classes(truth, scores)
-    ranked, first_positive = np.concatenate((negatives, positives)), len(negatives)
-    del negatives, positives
+    ranked, negatives = _sorted_by_class(truth, scores)
     order = ranked.argsort(kind="stable")[:: 1 if lower else -1]  # a merge of two sorted runs
-    ranked, positive = ranked[order], order >= first_positive
+    ranked, positive = ranked[order], order >= negatives
     del order
-    called = _step_edges(ranked)
-    tp = _running_total(positive)
-    if len(called) < len(tp):
-        ranked, tp = ranked[called[:-1]], tp[called]
-    return Sweep(ranked, tp, np.subtract(called, tp, out=called))
+    return _counted(ranked, positive, _step_edges(ranked))
 
 
 def sweep_rows(
@@ -57,7 +51,9 @@ def sweep_rows(
     edges = _step_edges(ranked)
     steps = len(edges) - 1
     step = np.empty(len(order), np.intp)
-    step[order] = np.repeat(np.arange(steps), np.diff(edges))
+    step[order] = edges[:-1] if steps == len(order) else np.arange(steps).repeat(np.diff(edges))
+    if mass is None:
+        return _counted(ranked, truth[order], edges)._replace(step=step)
     totals = tally(2 * step + truth, mass, 2 * steps)
     return Sweep(
         ranked[edges[:-1]], _running_total(totals[1::2]), _running_total(totals[::2]), step
@@ -69,30 +65,51 @@ def pairs_won(truth: np.ndarray, scores: np.ndarray) -> float:
 
     This is Az, found without building the curve.
     """
-    negatives, positives = _sorted_classes(truth, scores)
+    both, split = _sorted_by_class(truth, scores)
+    negatives, positives = both[:split], both[split:]
     few, many = sorted((positives, negatives), key=len)
 
     def half_points(keys: np.ndarray) -> int:
-        beaten = many.searchsorted(keys)
-        tied = many.take(beaten, mode="clip") == keys
-        ties = many.searchsorted(keys[tied], "right").sum() - beaten[tied].sum()
-        return 2 * int(beaten.sum()) + int(ties)
+        first, last = many.searchsorted(keys[0]), many.searchsorted(keys[-1], "right")
+        rivals, below = many[first:last], 2 * int(first) * len(keys)
+        if np.count_nonzero(keys[1:] == keys[:-1]) > len(keys) // 2:  # look each value up once
+            edges = _step_edges(keys)
+            values = keys[edges[:-1]]
+            points = rivals.searchsorted(values) + rivals.searchsorted(values, "right")
+            return below + int(points @ np.diff(edges))
+        beaten = rivals.searchsorted(keys)
+        tied = many.take(first + beaten, mode="clip") == keys
+        ties = rivals.searchsorted(keys[tied], "right").sum() - beaten[tied].sum()
+        return below + 2 * int(beaten.sum()) + int(ties)
 
-    block = 1 << 15  # small enough to stay in the processor's cache
-    points = sum(
-        each(half_points, (few[i : i + block] for i in range(0, len(few), block)), len(few))
-    )
+    size = 1 << 13  # a block and its rivals stay in the processor's cache
+    points = sum(each(half_points, (few[i : i + size] for i in range(0, len(few), size)), len(few)))
     possible = 2 * len(few) * len(many)
     return (points if few is positives else possible - points) / possible
 
 
-def _sorted_classes(truth: np.ndarray, scores: np.ndarray) -> list[np.ndarray]:
-    def ranked(members: np.ndarray) -> np.ndarray:
-        values = scores.compress(members)
-        values.sort()
-        return values
+def _sorted_by_class(truth: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, int]:
+    """The negatives' scores in rising order, then the positives', and where the first end."""
+    both, negatives = np.empty(len(scores), scores.dtype), len(truth) - int(np.count_nonzero(truth))
 
-    return each(ranked, (~truth, truth), len(scores))
+    def fill(part: tuple[np.ndarray, np.ndarray]) -> None:
+        members, place = part
+        scores.take(np.flatnonzero(members), out=place, mode="clip").sort()
+
+    each(
+        fill,
+        ((~truth, both[:negatives]), (truth, both[negatives:])),
+        min(negatives, len(both) - negatives),
+    )
+    return both, negatives
+
+
+def _counted(ranked: np.ndarray, positive: np.ndarray, edges: np.ndarray) -> Sweep:
+    """The sweep of cases in rank order. `edges` counts the cases so far, and is used up."""
+    tp = _running_total(positive)
+    if len(edges) < len(tp):
+        ranked, tp = ranked[edges[:-1]], tp[edges]
+    return Sweep(ranked, tp, np.subtract(edges, tp, out=edges))
 
 
 def _step_edges(ranked: np.ndarray) -> np.ndarray:

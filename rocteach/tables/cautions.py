@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+import polars as pl
+
 from rocteach.options import Options
 from rocteach.tables import vocabulary
 from rocteach.tables.column import Column
@@ -11,8 +14,8 @@ from rocteach.wording import quote
 def cautions(unused: list[Column], options: Options) -> Iterator[tuple[str, str]]:
     """(code, sentence) for each doubt. Only the user can say whether it holds."""
     named = [c for c in unused if vocabulary.names_subjects(c.name) and not c.is_fractional]
-    repeated = [c for c in named if 2 < c.distinct < c.cells.count()]
-    if repeated and options.cluster is None:
+    repeated = [c for c in named if options.cluster is None and _repeats(c) and c.distinct > 2]
+    if repeated:
         column = min(repeated, key=lambda c: c.distinct)
         yield (
             "repeated-identifier",
@@ -23,9 +26,9 @@ def cautions(unused: list[Column], options: Options) -> Iterator[tuple[str, str]
             ),
         )
     for column in unused:
-        if not column.is_numeric and column.has_at_most(6):
-            kinds = [vocabulary.is_training(name) for name in column.levels.names]
-            if any(kinds) and not all(kinds):
+        if column.cells.dtype == pl.String:
+            sample = column.cells.gather_every(1 + len(column.cells) // 5000).drop_nulls().unique()
+            if 1 < len(sample) <= 6 and 0 < sum(map(vocabulary.is_training, sample)) < len(sample):
                 yield (
                     "training-rows",
                     (
@@ -34,3 +37,9 @@ def cautions(unused: list[Column], options: Options) -> Iterator[tuple[str, str]
                         f" learnt from: leave them out, or add --by {quote(column.name)}."
                     ),
                 )
+
+
+def _repeats(column: Column) -> bool:
+    """Sorting hashes is several times quicker than counting a million distinct identifiers."""
+    hashes = np.sort(column.cells.drop_nulls().hash().to_numpy())
+    return bool((hashes[1:] == hashes[:-1]).any())

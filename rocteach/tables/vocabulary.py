@@ -132,7 +132,7 @@ def names_subjects(name: str) -> bool:
 
 
 def is_training(value: str) -> bool:
-    return value.casefold() in ("train", "training")
+    return value.strip().casefold() in ("train", "training")
 
 
 def is_unnamed(name: str) -> bool:

@@ -127,7 +127,7 @@ def test_huge_integers_are_not_rounded_together(scores):
     assert curve.at(int(scores[1])) == Confusion(tp=2, fn=0, fp=1, tn=1)
 
 
-@pytest.mark.parametrize("size", [32_767, 32_768, 32_769, 49_999, 50_000, 65_537, 110_000])
+@pytest.mark.parametrize("size", [16_385, 32_767, 32_768, 32_769, 65_537, 110_000, 250_000])
 @pytest.mark.parametrize("places", [2, 15])
 def test_sizes_around_the_block_and_thread_limits(size, places):
     rng = np.random.default_rng(size)
