@@ -60,6 +60,11 @@ def main(folder):
     show("100,000 rows, 3 models, 5 sites", *command_seconds(sites, peer(path)), "(peer: 1 model)")
     check(path)
 
+    call = f"import rocteach; rocteach.report({str(small[0])!r}, {str(out)!r})"
+    show(
+        "rocteach.report, 1,000 rows",
+        *command_seconds([sys.executable, "-c", call], peer(small[0])),
+    )
     summary = [*ROCTEACH, "summary", small[0]]
     show("summary, 1,000 rows", *command_seconds(summary, peer(small[0])))
     numpy = [sys.executable, "-c", "import numpy"]

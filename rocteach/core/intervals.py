@@ -100,7 +100,7 @@ def wilson_limits(rate: Any, size: Any, z: float) -> tuple[Any, Any]:
     centre = rate + z * z / (2 * size)
     reach = z * np.sqrt(rate * (1 - rate) / size + (z / (2 * size)) ** 2)
     low, high = ((centre + sign * reach) / (1 + z * z / size) for sign in (-1, 1))
-    return np.clip(low, 0, rate), np.clip(high, rate, 1)
+    return np.minimum(np.maximum(low, 0), rate), np.minimum(np.maximum(high, rate), 1)
 
 
 def wilson(rate: float, size: float, confidence: float = 0.95) -> Estimate:

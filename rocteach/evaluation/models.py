@@ -40,7 +40,7 @@ def assess(cases: Cases, model: Model, options: Options) -> tuple[ModelResult, E
     if cases.by:
         result = replace(result, groups=_groups(result, cases, scored, rows, options))
     if cases.fold:
-        folds = [_part(*fold, options) for fold in scored.split(cases.fold, rows)]
+        folds = [_part(*fold, options, drawn=True) for fold in scored.split(cases.fold, rows)]
         areas = [fold.auc.value for fold in folds if fold.area]
         mean = statistics.fmean(areas) if areas else math.nan
         spread = Spread(mean, statistics.stdev(areas) if len(areas) > 1 else math.nan)
@@ -96,13 +96,13 @@ def _with_classes(
     )
 
 
-def _part(name: str, scored: Scored, options: Options) -> Part:
+def _part(name: str, scored: Scored, options: Options, drawn: bool = False) -> Part:
     area = light = None
     if scored.mixed and len(scored.scores) > 1:
         area = scored.one_vs_rest().macro
     elif scored.mixed:
         curve = scored.curve()
-        area, light = curve.area, curve.through(curve.spaced(300))
+        area, light = curve.area, curve.through(curve.spaced(300)) if drawn else None
     return Part(name, scored.cases, _estimate(area, options), area=area, curve=light)
 
 

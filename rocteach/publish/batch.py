@@ -9,6 +9,7 @@ from queue import Empty, SimpleQueue
 from typing import Generic, Protocol, TypeVar
 
 from rocteach.errors import InputError, RunError
+from rocteach.publish.deferred import import_jsonschema
 from rocteach.publish.kernel import Kernel
 
 Result = TypeVar("Result", covariant=True)
@@ -47,6 +48,7 @@ def run_jobs(
                         if kernel is None:
                             kernel = Kernel()
                             kernels.append(kernel)
+                            import_jsonschema()
                         if not stopping.is_set():
                             finished.put((index, jobs[index](kernel)))
                 except BaseException as error:

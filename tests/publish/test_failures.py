@@ -166,3 +166,13 @@ def test_a_batch_runs_on_a_dask_cluster(scores_file, tmp_path):
         reports = rocteach.report(data, tmp_path / "out", executor=cluster.get_executor())
     assert [r.results["models"][0]["auc"]["value"] for r in reports] == [3 / 4, 2642 / 2958]
     assert all(report.html.exists() for report in reports)
+
+
+def test_a_report_leaves_the_callers_jsonschema_whole(scores_file, tmp_path):
+    code = (
+        "import sys, rocteach; rocteach.report('scores.csv'); import jsonschema;"
+        "loaded, check = 'rfc3987_syntax' in sys.modules, jsonschema.FormatChecker().conforms;"
+        "print(loaded, check('https://example.org/a', 'iri'), check('not an iri', 'iri'))"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+    assert printed.split() == ["False", "True", "False"]
