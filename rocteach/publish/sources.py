@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from rocteach.errors import InputError
-from rocteach.options import Options
+from rocteach.options import THRESHOLD_RULES, Options
 from rocteach.resources import EXAMPLES, dataset
 from rocteach.tables.files import data_files, suffix
 from rocteach.wording import printable
@@ -40,10 +40,7 @@ def find_sources(
 ) -> list[Source]:
     """The datasets in `data`: files or folders, a table in memory, or None for the examples."""
     if data is None:
-        return [
-            Source(stem, dataset(stem), Options.of(preset | options.given()), title or heading)
-            for stem, (heading, preset) in EXAMPLES.items()
-        ]
+        return [_example(stem, options, title) for stem in EXAMPLES]
     given = list(data) if isinstance(data, list | tuple) else [data]
     paths_only = given and all(isinstance(item, str | os.PathLike) for item in given)
     if not paths_only or given == ["-"]:
@@ -55,6 +52,14 @@ def find_sources(
     paths = {path.resolve(): path for item in given for path in _files(Path(item), truth or None)}
     names = _names([path.absolute() for path in paths.values()])
     return [Source(n, path, options, title) for n, path in zip(names, paths.values(), strict=True)]
+
+
+def _example(name: str, options: Options, title: str | None) -> Source:
+    heading, preset = EXAMPLES[name]
+    given = options.given()
+    if given.keys() & THRESHOLD_RULES:  # the user's rule replaces the example's own
+        preset = preset | dict.fromkeys(THRESHOLD_RULES)
+    return Source(name, dataset(name), Options.of(preset | given), title or heading)
 
 
 def _from_memory(data: Any, options: Options, title: str | None, out: Path, name: str) -> Source:
