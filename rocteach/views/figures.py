@@ -59,7 +59,7 @@ STYLE: Any = {
 }
 
 Draw = Callable[[Axes], object]
-HALF, WIDE = 3.2, 6.4  # inches: two panels to a line, or one
+HALF = 3.2  # inches: two such panels fit on a line
 
 
 def line_style(index: int) -> dict[str, Any]:

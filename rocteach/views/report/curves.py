@@ -47,8 +47,8 @@ def curves(evaluation: Evaluation) -> Section:
     return Section(
         Heading("The ROC curves" if several else "The ROC curve"),
         Paragraph(reading),
-        summary.areas_table(evaluation, caption),
         _roc_figure(evaluation),
+        summary.areas_table(evaluation, caption),
         _scores_figure(evaluation),
     )
 
