@@ -81,7 +81,7 @@ def paired_test(a: Contender, b: Contender, plain: bool, confidence: float, meth
 
     Unless the sample is `plain`, its standard error rests on fewer units, and Student's t is used.
     """
-    degrees = math.inf if plain else max(min(a.area.m, a.area.n) - 1, 1)
+    degrees = math.inf if plain else max(a.area.smaller - 1, 1)
     gap, se = a.area.value - b.area.value, standard_error(a.influence - b.influence)
     if se < 1e-14:  # no case tells them apart, so they are the same or there is nothing to test by
         se, z = 0.0, 0.0 if abs(gap) < 1e-14 else math.nan

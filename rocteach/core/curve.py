@@ -4,7 +4,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -86,14 +86,14 @@ class Curve(Displayable):
         """The point that a threshold gives."""
         if threshold != threshold:
             raise InputError("The threshold is NaN. Give a number.")
-
-        def short(step: int) -> bool:
-            # Floats compare as numpy compares them; Python compares its integers exactly.
-            score = self.scores[step] if self.scores.dtype.kind == "f" else self.scores.item(step)
-            return bool(score > threshold if self.lower else score < threshold)
-
         with np.errstate(over="ignore"):
-            return bisect_left(range(len(self.scores)), True, key=short)
+            return bisect_left(range(len(self.scores)), True, key=partial(self.excludes, threshold))
+
+    def excludes(self, threshold: float, step: int) -> bool:
+        """Whether a threshold calls the cases on this step negative."""
+        # Floats compare as numpy compares them; Python compares its integers exactly.
+        score = self.scores[step] if self.scores.dtype.kind == "f" else self.scores.item(step)
+        return bool(score > threshold if self.lower else score < threshold)
 
     def at(self, threshold: float) -> Confusion:
         """The confusion matrix when every score ≥ threshold is called positive.
@@ -193,6 +193,10 @@ class Curve(Displayable):
         """A lighter curve through only these points, which run in order from first to last."""
         scores = self.scores[points[1:] - 1]
         return replace(self, scores=scores, tp=self.tp[points], fp=self.fp[points], rows=None)
+
+    def thinned(self, points: int) -> "Curve":
+        """A lighter curve through about this many of the points."""
+        return self.through(self.spaced(points))
 
     def plot(self, ax: "Axes | None" = None, label: str | None = None) -> "Axes":
         """Draw the curve over the chance diagonal. Pass the returned axes to add another."""

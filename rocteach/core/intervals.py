@@ -22,8 +22,18 @@ class Estimate:
     se: float | None = None
 
     def __str__(self) -> str:
-        interval = "" if math.isnan(self.low) else f" ({decimal(self.low)} to {decimal(self.high)})"
-        return decimal(self.value) + interval
+        return self.text()
+
+    def span(self, places: int = 3) -> str:
+        """The interval's two ends, or a dash where there is none."""
+        if math.isnan(self.low):
+            return "–"
+        return f"{decimal(self.low, places)} to {decimal(self.high, places)}"
+
+    def text(self, places: int = 3) -> str:
+        """The value, then its interval in brackets if it has one."""
+        value = decimal(self.value, places)
+        return value if math.isnan(self.low) else f"{value} ({self.span(places)})"
 
 
 def critical_z(confidence: float) -> float:
@@ -53,9 +63,14 @@ class Area:
     n: float
 
     @property
+    def smaller(self) -> float:
+        """The size of the smaller class, which limits how well the area is known."""
+        return min(self.m, self.n)
+
+    @property
     def fragile(self) -> bool:
         """Whether so few cases are out of order that the standard error cannot be trusted."""
-        return min(self.m, self.n) * min(self.value, 1 - self.value) < 5 or self.se == 0
+        return self.smaller * min(self.value, 1 - self.value) < 5 or self.se == 0
 
     def interval(self, confidence: float = 0.95, method: str = "default") -> Estimate:
         """DeLong's interval on the logit scale, widened to Newcombe's when the area is fragile.

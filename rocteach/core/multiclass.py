@@ -48,7 +48,7 @@ def one_vs_rest(
         rest = np.append(0, tally(cell, balanced, 2 * len(curve.scores))[::2].cumsum())
         beats, beaten_by = Curve(curve.scores, curve.tp, rest).placements(curve.tp, rest)
         placement = np.column_stack((beaten_by / (len(present) - 1), beats)).take(cell)
-        light = curve.through(curve.spaced(600 if len(present) <= 30 else 60))
+        light = curve.thinned(600 if len(present) <= 30 else 60)
         return light, curve.area, curve.area_influence(), placement
 
     curves: list[Curve | None] = [None] * len(classes)

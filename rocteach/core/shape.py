@@ -85,7 +85,7 @@ def band(curve: Curve, fpr: np.ndarray, confidence: float) -> tuple[np.ndarray, 
     Both rates at a threshold are uncertain, so each point gets an ellipse whose half-axes are
     its two Wilson intervals. The band is their outline.
     """
-    z, light = critical_z(confidence), curve.through(curve.spaced(400))
+    z, light = critical_z(confidence), curve.thinned(400)
     x, y = light.fpr, light.tpr
     left, right = wilson_limits(x, curve.negatives, z)
     down, up = wilson_limits(y, curve.positives, z)

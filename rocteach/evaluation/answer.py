@@ -4,7 +4,7 @@ import math
 
 from rocteach.core.confusion import Confusion
 from rocteach.evaluation import phrases as say
-from rocteach.evaluation.results import Evaluation, ModelResult
+from rocteach.evaluation.results import Evaluation, ModelResult, lowest_first
 from rocteach.wording import given_percent, listing, percent, plural, quote
 
 
@@ -65,7 +65,7 @@ def _contest(evaluation: Evaluation, best: ModelResult) -> str:
     if not level:
         whom = "every other model" if len(rivals) > 1 else say.name(nearest)
         verdict = f"{me} ranks cases better than {whom}{' overall' * bool(best.groups)}. {evidence}"
-        few = best.area.fragile and min(best.area.m, best.area.n) < 100
+        few = best.area.fragile and best.area.smaller < 100
         if few and pair.p_adjusted > (1 - evaluation.options.confidence) / 10:
             return (
                 f"The test says that {verdict} So few cases are out of order that it may overstate"
@@ -87,7 +87,7 @@ def _threshold(evaluation: Evaluation, best: ModelResult) -> str:
     aim = say.threshold_aim(evaluation)
     if math.isnan(point.threshold):
         return f"{aim} calls nothing positive, so {say.name(best)} finds no case under that rule."
-    cases = min(best.area.m, best.area.n)
+    cases = best.area.smaller
     sensitivity, specificity, basis = point.tpr.value, point.tnr.value, "those rates"
     text = (
         f"{aim} is {say.rule(best)}. Here it gives a sensitivity of {say.rate(sensitivity, cases)} "
@@ -116,7 +116,7 @@ def _threshold(evaluation: Evaluation, best: ModelResult) -> str:
 
 def _classes(best: ModelResult) -> str:
     assert best.confusion is not None
-    ranked = sorted((part for part in best.classes if part.area), key=lambda part: part.auc.value)
+    ranked = lowest_first(best.classes)
     right = best.confusion.trace() / best.confusion.sum()
     cases = sum(part.cases for part in ranked)
     text = (

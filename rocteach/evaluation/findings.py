@@ -47,8 +47,7 @@ def _merged(evaluation: Evaluation, check: Callable[[ModelResult], str]) -> Iter
 
 
 def _constant(model: ModelResult) -> str:
-    curves = [model.curve] if model.curve else [part.curve for part in model.classes if part.curve]
-    if any(len(curve.scores) > 1 for curve in curves):
+    if any(len(curve.scores) > 1 for curve in model.curves):
         return ""
     return "every case has the same score, so nothing is ranked and Az is 0.5 by definition."
 
@@ -81,8 +80,7 @@ def _below_chance(model: ModelResult) -> str:
 
 
 def _hard(model: ModelResult) -> str:
-    curves = [model.curve] if model.curve else [part.curve for part in model.classes if part.curve]
-    if max(len(curve.scores) for curve in curves) != 2:
+    if max(len(curve.scores) for curve in model.curves) != 2:
         return ""
     return (
         "the score takes only two values, as hard predictions do. The curve then has one point, and"

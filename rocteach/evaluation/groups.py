@@ -52,7 +52,7 @@ def _z(a: Area, b: Area) -> float:
         one, other = ((area.se / (area.value * (1 - area.value))) ** 2 for area in (a, b))
         t = (logit(a.value) - logit(b.value)) / math.sqrt(one + other)
         part = one / (one + other)
-        degrees = 1 / (part**2 / (min(a.m, a.n) - 1) + (1 - part) ** 2 / (min(b.m, b.n) - 1))
+        degrees = 1 / (part**2 / (a.smaller - 1) + (1 - part) ** 2 / (b.smaller - 1))
         # Nearly the z with the same tail as Welch's t, which spares loading scipy.
         tests.append(math.copysign(math.sqrt((degrees - 0.5) * math.log1p(t * t / degrees)), t))
     if a.fragile or b.fragile:

@@ -102,7 +102,7 @@ def _part(name: str, scored: Scored, options: Options, drawn: bool = False) -> P
         area = scored.one_vs_rest().macro
     elif scored.mixed:
         curve = scored.curve()
-        area, light = curve.area, curve.through(curve.spaced(300)) if drawn else None
+        area, light = curve.area, curve.thinned(300) if drawn else None
     return Part(name, scored.cases, _estimate(area, options), area=area, curve=light)
 
 

@@ -32,8 +32,7 @@ def area(estimate: Estimate) -> str:
 
 def area_span(estimate: Estimate) -> str:
     """The interval of an area or a difference, or a dash where there is none."""
-    ends = (decimal(end, area_places(estimate)) for end in (estimate.low, estimate.high))
-    return "–" if math.isnan(estimate.low) else " to ".join(ends)
+    return estimate.span(area_places(estimate))
 
 
 def with_interval(estimate: Estimate, evaluation: Evaluation) -> str:

@@ -18,7 +18,7 @@ def average_precision(curve: Curve) -> float:
 
 def precision_recall(curve: Curve, points: int = 1000) -> tuple[np.ndarray, np.ndarray]:
     """Recall and precision along the curve. The first precision is repeated at recall 0."""
-    light = curve.through(curve.spaced(points))
+    light = curve.thinned(points)
     precision = light.tp[1:] / (light.tp[1:] + light.fp[1:])
     return light.tpr, np.append(precision[0], precision)
 

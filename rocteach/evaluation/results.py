@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cached_property
 from pathlib import PurePath
@@ -87,6 +88,11 @@ class Part:
     curve: Curve | None = _unsaved()
 
 
+def lowest_first(parts: Iterable[Part]) -> list[Part]:
+    """The parts that have an area, from the lowest to the highest."""
+    return sorted((part for part in parts if part.area), key=lambda part: part.auc.value)
+
+
 @dataclass(frozen=True)
 class Spread:
     """The plain mean and standard deviation of the folds' areas."""
@@ -116,6 +122,11 @@ class ModelResult:
     groups: tuple[Part, ...] = ()
     folds: tuple[Part, ...] = ()
     fold_spread: Spread | None = None
+
+    @property
+    def curves(self) -> list[Curve]:
+        """Its one curve, or for multiclass, one for each class that has cases."""
+        return [self.curve] if self.curve else [part.curve for part in self.classes if part.curve]
 
 
 @dataclass(frozen=True)
@@ -182,11 +193,15 @@ class Evaluation(Displayable):
         """Whether the test supports a difference, allowing for every pair tested."""
         return pair.p_adjusted < 1 - self.options.confidence
 
-    def to_dict(self) -> dict[str, Any]:
-        """The results in strict JSON's types: what is undefined is None."""
+    def given_options(self) -> dict[str, Any]:
+        """The options that the user set, fit to send on: a file is named without its folder."""
         options = self.options.given()
         if "truth" in options:
             options["truth"] = PurePath(options["truth"]).name
+        return options
+
+    def to_dict(self) -> dict[str, Any]:
+        """The results in strict JSON's types: what is undefined is None."""
         parts = {"data": self.data, "models": self.models, "comparisons": self.comparisons}
         return {
             "schema": SCHEMA,
@@ -194,7 +209,7 @@ class Evaluation(Displayable):
             **{name: _plain(part) for name, part in parts.items() if part},
             "answer": list(self.answer),
             "findings": _plain(self.findings),
-            "options": options,
+            "options": self.given_options(),
         }
 
     def to_json(self) -> str:

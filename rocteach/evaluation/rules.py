@@ -17,13 +17,9 @@ def threshold_text(curve: Curve, index: int) -> str:
     for digits in range(max(3, exact.adjusted() + 1) if exact.adjusted() < 15 else 3, 18):
         # Rounding toward the negative side keeps this score on the positive side.
         short = Context(digits, ROUND_CEILING if curve.lower else ROUND_FLOOR).plus(exact)
-        if index == len(curve.scores) or _excludes(float(short), curve, index):
+        if index == len(curve.scores) or curve.excludes(float(short), index):
             return repr(float(short) + 0.0).removesuffix(".0")
     return str(score)
-
-
-def _excludes(threshold: float, curve: Curve, step: int) -> bool:
-    return bool(curve.scores[step] > threshold if curve.lower else curve.scores[step] < threshold)
 
 
 def rule_text(curve: Curve, index: int, name: str = "score", given: float | None = None) -> str:

@@ -39,7 +39,7 @@ def histogram(curve: Curve) -> Histogram:
     steps = len(curve.scores)
     low, high, clipped, log = _span(curve) if steps > 12 else (0.0, 0.0, False, False)
     if not high > low:
-        light = curve.through(curve.spaced(13))
+        light = curve.thinned(13)
         edges = np.linspace(0, 1, len(light.scores) + 1)
         names = [f"{float(score):.{3 if steps > 6 else 6}g}" for score in light.scores[rising]]
         ticks = list(zip(((edges[1:] + edges[:-1]) / 2).tolist(), names, strict=True))
@@ -71,7 +71,7 @@ def _span(curve: Curve) -> tuple[float, float, bool, bool]:
 
     Far, infinite or very skewed scores would otherwise squash all the others into one bar.
     """
-    light = curve.through(curve.spaced(400))
+    light = curve.thinned(400)
     scores = np.sort(np.append(light.scores, curve.scores[0]).astype(float))
     finite = scores[np.abs(scores) < 1e300]
     if not len(finite):

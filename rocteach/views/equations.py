@@ -58,6 +58,12 @@ def worked(matrix: Confusion, rate: str) -> Math:
     return Math(" = ".join(sides))
 
 
+def rate_text(matrix: Confusion, rate: str, places: int = 3) -> str:
+    """A rate's value, or the reason that it has none."""
+    value, reason = getattr(matrix, rate), (EQUATIONS | NPV)[rate][2]
+    return f"{UNDEFINED}: {reason}" if math.isnan(value) else decimal(value, places)
+
+
 def equations_table(
     matrix: Confusion,
     caption: str = "",
@@ -67,17 +73,9 @@ def equations_table(
 ) -> Table:
     """C.2 to C.7, typeset and worked. With intervals, the negative predictive value joins them."""
     rows = []
-    for rate, (number, name, reason) in (EQUATIONS | NPV if intervals else EQUATIONS).items():
-        value = getattr(matrix, rate)
-        shown = f"{UNDEFINED}: {reason}" if math.isnan(value) else decimal(value, places)
+    for rate, (number, name, _) in (EQUATIONS | NPV if intervals else EQUATIONS).items():
+        shown = rate_text(matrix, rate, places)
         row: list[str | Math] = [f"{number} {name}".strip(), worked(matrix, rate), shown]
-        rows.append([*row, span(intervals[rate], places)] if intervals else row)
+        rows.append([*row, intervals[rate].span(places)] if intervals else row)
     header = ["Rate", "Worked out", "Value", interval_name][: len(rows[0])]
     return Table(header, rows, caption, "llrr"[: len(header)])
-
-
-def span(estimate: Estimate, places: int = 3) -> str:
-    """An interval's two ends, or a dash where there is none."""
-    if math.isnan(estimate.low):
-        return "–"
-    return f"{decimal(estimate.low, places)} to {decimal(estimate.high, places)}"

@@ -44,7 +44,7 @@ def explorer(
     start = youden(curve) if start is None else start
     chosen = sorted({*curve.spaced(MOST_POINTS).tolist(), start})
     bins, name = histogram(curve), shorten(name, 32)
-    light = curve.through(curve.spaced(600))
+    light = curve.thinned(600)
     tallest = max(bins.positives.max(), bins.negatives.max())
     along = curve.tp[chosen] / curve.positives + curve.fp[chosen] / curve.negatives
     at = chosen.index(start)

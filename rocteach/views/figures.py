@@ -24,6 +24,8 @@ POSITIVE, NEGATIVE = RED, BLUE
 COLOURS = (BLUE, RED, GREEN, "#cc79a7", "#e69f00", "#56b4e9")
 DASHES = ("-", (0, (5, 1.6)), (0, (1.2, 1.2)), (0, (5, 1.4, 1.2, 1.4)), (0, (9, 2)), (0, (3, 3)))
 
+GUIDE: Any = {"color": MUTED, "linewidth": 0.8, "linestyle": (0, (2, 3))}  # chance, or a target
+
 STYLE: Any = {
     "font.family": "DejaVu Sans",
     "font.size": 8.5,

@@ -8,9 +8,9 @@ from rocteach.core.confusion import Confusion
 from rocteach.core.curve import Curve
 from rocteach.evaluation.results import Evaluation
 from rocteach.views.blocks import Block, Paragraph, Section, Table
-from rocteach.views.equations import EQUATIONS, equations_table, matrix_table, span
+from rocteach.views.equations import EQUATIONS, equations_table, matrix_table, rate_text
 from rocteach.views.summary import pairs_table, summary
-from rocteach.wording import UNDEFINED, amount, decimal, given_percent, quote, shorten
+from rocteach.wording import amount, decimal, given_percent, quote, shorten
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -19,11 +19,7 @@ if TYPE_CHECKING:
 def describe(result: object) -> Block:
     """A result in tables and sentences alone."""
     if isinstance(result, Confusion):
-        rates = [
-            [f"{number} {name}", f"{UNDEFINED}: {reason}" if math.isnan(value) else decimal(value)]
-            for rate, (number, name, reason) in EQUATIONS.items()
-            for value in [getattr(result, rate)]
-        ]
+        rates = [[f"{n} {name}", rate_text(result, r)] for r, (n, name, _) in EQUATIONS.items()]
         return Section(matrix_table(result), Table(["Rate", "Value"], rates))
     if isinstance(result, Curve):
         return Paragraph(_curve_sentence(result))
@@ -33,7 +29,7 @@ def describe(result: object) -> Block:
             [
                 shorten(name),
                 decimal(curve.auc),
-                span(curve.interval(result.confidence, result.method)),
+                curve.interval(result.confidence, result.method).span(),
             ]
             for name, curve in result.curves.items()
         ]
@@ -64,7 +60,7 @@ def _curve_sentence(curve: Curve) -> str:
     area = curve.interval()
     interval = "an interval needs two cases of each class"
     if not math.isnan(area.low):
-        interval = f"95% interval {span(area)}"
+        interval = f"95% interval {area.span()}"
     return (
         f"ROC curve for {quote(curve.classes[1])} ({amount(curve.positives)}) against "
         f"{quote(curve.classes[0])} ({amount(curve.negatives)}): "

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from rocteach.core.curve import Curve
-from rocteach.views.figures import BLUE, INK, MUTED, PAPER, RED, legend, line_style
+from rocteach.views.figures import BLUE, GUIDE, INK, PAPER, RED, legend, line_style
 from rocteach.wording import amount, decimal, is_code, shorten
 
 VISIBLE_POINTS = 1000  # more than a page can show; every statistic still uses all of them
@@ -29,14 +29,12 @@ def roc_axes(ax: Axes, positive: str = "") -> Line2D:
     """The ROC square. Returns its chance diagonal, for a legend."""
     named = f" for {shorten(positive, 22)}" if positive else " (sensitivity)"
     unit_square(ax, "False positive rate (1 − specificity)", f"True positive rate{named}")
-    return ax.plot([0, 1], [0, 1], color=MUTED, linewidth=0.8, linestyle=(0, (2, 3)), gid="chance")[
-        0
-    ]
+    return ax.plot([0, 1], [0, 1], gid="chance", **GUIDE)[0]
 
 
 def draw_curve(ax: Axes, curve: Curve, **style: Any) -> Line2D:
     """One curve. Straight lines join its points, so tied scores show as a slope."""
-    light = curve.through(curve.spaced(VISIBLE_POINTS))
+    light = curve.thinned(VISIBLE_POINTS)
     return ax.plot(light.fpr, light.tpr, **style)[0]
 
 

@@ -1,6 +1,5 @@
 """An evaluation's tables, which the terminal and the report share."""
 
-import math
 from collections.abc import Mapping, Sequence
 
 from rocteach.core.comparison import Pair
@@ -8,7 +7,7 @@ from rocteach.core.intervals import Estimate
 from rocteach.evaluation import phrases as say
 from rocteach.evaluation.results import Evaluation, ModelResult, Part
 from rocteach.views.blocks import Bullets, Heading, Paragraph, Section, Table, Title
-from rocteach.views.equations import EQUATIONS, NPV, places_for, span
+from rocteach.views.equations import EQUATIONS, NPV, places_for
 from rocteach.wording import (
     amount,
     decimal,
@@ -47,12 +46,6 @@ def _optional(values: Sequence[float | None], places: int = 3) -> list[str] | No
     return ["–" if value is None else decimal(value, places) for value in values]
 
 
-def with_span(estimate: Estimate, places: int = 3) -> str:
-    """A value, then its interval in brackets if it has one."""
-    value = decimal(estimate.value, places)
-    return value if math.isnan(estimate.low) else f"{value} ({span(estimate, places)})"
-
-
 def overview(evaluation: Evaluation) -> str:
     """The data in one line."""
     data = evaluation.data
@@ -81,7 +74,7 @@ def areas_table(evaluation: Evaluation, caption: str = "") -> Table:
         "Partial area": _optional([p.raw if p else None for p in partial], 4),
         "McClish": _optional([p.standardised if p else None for p in partial]),
         "Micro": _optional([model.micro for model in models]),
-        "Hand–Till": [with_span(m.hand_till) for m in models if m.hand_till] or None,
+        "Hand–Till": [m.hand_till.text() for m in models if m.hand_till] or None,
     }
     return _table(columns, caption)
 
@@ -119,8 +112,8 @@ def thresholds_table(evaluation: Evaluation, caption: str = "") -> Table:
         "Positive if": [say.rule(model, 120) for model in models]
     }
     for kind, title in say.RATE_NAMES.items():
-        places = places_for(min(min(m.area.m, m.area.n) for m in models))
-        columns[title.capitalize()] = [with_span(getattr(point, kind), places) for point in points]
+        places = places_for(min(m.area.smaller for m in models))
+        columns[title.capitalize()] = [getattr(point, kind).text(places) for point in points]
         fresh = [getattr(p.out_of_sample, kind, None) for p in points]
         columns["Out of sample" + " " * (kind == "tnr")] = _optional(fresh, places)
     return _table(columns, caption)
@@ -161,13 +154,13 @@ def parts_table(evaluation: Evaluation, kind: str, parts: Sequence[Part], captio
     columns = {
         _name(kind): [_name(part.name) for part in shown],
         "Cases": [amount(part.cases) for part in shown],
-        "Az (AUC)": [with_span(part.auc) + " *" * bool(part.differs) for part in shown],
+        "Az (AUC)": [part.auc.text() + " *" * bool(part.differs) for part in shown],
     }
     target = evaluation.options.target
     for rate, title in say.RATE_NAMES.items() if shown[0].operating_point else ():
         flagged = [bool(part.target_missed and target and target[0] == rate) for part in shown]
         columns[title.capitalize()] = [
-            with_span(getattr(part.operating_point, rate), places_for(part.cases / 2)) + " *" * flag
+            getattr(part.operating_point, rate).text(places_for(part.cases / 2)) + " *" * flag
             for part, flag in zip(shown, flagged, strict=True)
         ]
     if any(part.differs or part.target_missed for part in shown):
@@ -184,7 +177,7 @@ def extra_rates(model: ModelResult) -> list[tuple[str, Estimate, int]]:
         ("Negative likelihood ratio", point.lr_negative, 2),
     ]
     if use := point.at_prevalence:
-        where, places = given_percent(use.prevalence), places_for(min(model.area.m, model.area.n))
+        where, places = given_percent(use.prevalence), places_for(model.area.smaller)
         rates.append((f"Precision at {where} prevalence", use.precision, places))
         rates.append((f"Negative predictive value at {where}", use.npv, places))
     return rates
@@ -193,13 +186,13 @@ def extra_rates(model: ModelResult) -> list[tuple[str, Estimate, int]]:
 def _rates_table(model: ModelResult) -> Table:
     point = model.operating_point
     assert point is not None
-    places = places_for(min(model.area.m, model.area.n))
+    places = places_for(model.area.smaller)
     rates = [
         (f"{n} {name}".strip(), getattr(point, r), places)
         for r, (n, name, _) in (EQUATIONS | NPV).items()
     ]
     rows = [
-        [name, decimal(e.value, digits), span(e, digits)]
+        [name, decimal(e.value, digits), e.span(digits)]
         for name, e, digits in rates + extra_rates(model)
     ]
     counts = zip("abcd", (point.tp, point.fn, point.fp, point.tn), strict=True)

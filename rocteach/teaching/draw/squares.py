@@ -114,7 +114,7 @@ def tangle(caption: str, panels: Mapping[str, Sequence[Curve]]) -> Picture:
         for axis in (ax.xaxis, ax.yaxis):
             axis.set_ticks([0, 0.5, 1], ["0", "0.5", "1"])
         for curve in many:
-            draw_curve(ax, curve.through(curve.spaced(200)), color=BLUE, linewidth=0.9, alpha=0.45)
+            draw_curve(ax, curve.thinned(200), color=BLUE, linewidth=0.9, alpha=0.45)
 
     drawn = (panel(partial(draw, *p), 2.1, 2.25, 0.5, 0.45, 0.27, 0.07) for p in panels.items())
     return picture("tangle", caption, *drawn)

@@ -12,13 +12,12 @@ from rocteach.evaluation import probabilities
 from rocteach.evaluation.results import Evaluation
 from rocteach.views import summary
 from rocteach.views.blocks import Heading, Paragraph, Section
-from rocteach.views.figures import INK, MUTED, legend, panel, picture
+from rocteach.views.figures import GUIDE, INK, legend, panel, picture
 from rocteach.views.report.plots import only_leading, styled, whiskers
 from rocteach.views.roc_plots import unit_square
 from rocteach.wording import decimal
 
 Lines = list[tuple[str, Curve, dict]]
-_GUIDE: dict = {"color": MUTED, "linewidth": 0.8, "linestyle": (0, (2, 3))}
 
 
 def beyond_ranking(evaluation: Evaluation) -> Section:
@@ -82,7 +81,7 @@ def _probabilities(evaluation: Evaluation, lines: Lines) -> Section | None:
 
 def _precision_recall(lines: Lines, prevalence: float, ax: Axes) -> None:
     unit_square(ax, "Recall (C.3)", "Precision (C.7)")
-    ax.plot([0, 1], [prevalence] * 2, **_GUIDE)
+    ax.plot([0, 1], [prevalence] * 2, **GUIDE)
     drawn = [
         (name, *probabilities.precision_recall(curve, 600), style) for name, curve, style in lines
     ]
@@ -105,7 +104,7 @@ def _calibration(lines: Lines, confidence: float | None, ax: Axes) -> None:
         entries.append((ax.plot(x, y, marker="o", markersize=3, linewidth=1.2, **style)[0], name))
         top = np.nanmax([top, *x, *y, *high])
     top = 1 if top > 0.6 else 1.1 * top
-    ax.plot([0, top], [0, top], **_GUIDE)
+    ax.plot([0, top], [0, top], **GUIDE)
     ax.set(xlim=(-0.02 * top, 1.02 * top), ylim=(-0.02 * top, 1.02 * top))
     ax.locator_params(nbins=4, steps=[1, 2, 5, 10])
     ax.grid(True)
@@ -118,7 +117,7 @@ def _decision(lines: Lines, prevalence: float, ax: Axes) -> None:
     for _, curve, style in lines:
         ax.plot(risks, probabilities.net_benefit(curve, risks)[0], **style)
     everyone = probabilities.net_benefit(lines[0][1], risks)[1]
-    entries.append((ax.plot(risks, everyone, **_GUIDE)[0], "Act on everyone"))
+    entries.append((ax.plot(risks, everyone, **GUIDE)[0], "Act on everyone"))
     entries.append((ax.plot(risks[[0, -1]], [0, 0], color=INK, linewidth=0.8)[0], "Act on no one"))
     ax.set(xlabel="Risk at which you would act", ylabel="Net benefit")
     ax.set(xlim=(0, risks[-1]), ylim=(-0.12 * prevalence, 1.28 * prevalence))

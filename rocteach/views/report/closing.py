@@ -32,7 +32,7 @@ _SOURCES = {
 
 def methods(evaluation: Evaluation) -> Section:
     """A methods paragraph to paste into a paper, then what was run on what."""
-    data, given = evaluation.data, evaluation.to_dict()["options"]
+    data, given = evaluation.data, evaluation.given_options()
     options = [
         f"{flag(name)} {shlex.quote(str(value))}"
         for name, values in given.items()
@@ -193,8 +193,8 @@ def _points(evaluation: Evaluation) -> str:
     table = csv.writer(text, lineterminator="\n")
     table.writerow(["model", "positive_class", "threshold", "fpr", "tpr"])
     for model in evaluation.models:
-        for curve in filter(None, [model.curve, *(part.curve for part in model.classes)]):
-            light, names = curve.through(curve.spaced(MOST_POINTS)), (model.name, curve.classes[1])
+        for curve in model.curves:
+            light, names = curve.thinned(MOST_POINTS), (model.name, curve.classes[1])
             # The first point calls nothing positive, which no threshold in the data does.
             points = zip(
                 ["", *light.scores.tolist()], light.fpr.tolist(), light.tpr.tolist(), strict=True

@@ -36,7 +36,7 @@ def curves(evaluation: Evaluation) -> Section:
             " largest possible value. McClish's version rescales it so that 0.5 is chance and 1 is"
             " perfect."
         )
-    point, cases = best.operating_point, min(best.area.m, best.area.n)
+    point, cases = best.operating_point, best.area.smaller
     assert point is not None and best.curve is not None
     reading = (
         "Each point on a curve is one threshold. The top left corner is perfect, and the diagonal"
@@ -55,14 +55,14 @@ def curves(evaluation: Evaluation) -> Section:
 
 def _roc_figure(evaluation: Evaluation) -> Picture:
     best, options = evaluation.ranked[0], evaluation.options
-    banded = evaluation.independent and min(best.area.m, best.area.n) >= 2
+    banded = evaluation.independent and best.area.smaller >= 2
 
     def draw(ax: Axes) -> None:
         chance = roc_axes(ax, say.positive_class(evaluation))
         entries: list[tuple[Artist, str]] = []
         for model in evaluation.ranked[MOST_LINES:40]:
             assert model.curve is not None
-            draw_curve(ax, model.curve.through(model.curve.spaced(120)), color=FAINT, linewidth=0.8)
+            draw_curve(ax, model.curve.thinned(120), color=FAINT, linewidth=0.8)
         for model, name, style in styled(evaluation):
             assert model.curve is not None and model.operating_point is not None
             if banded and model is best:

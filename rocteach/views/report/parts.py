@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from rocteach.core.confusion import Confusion
 from rocteach.core.shape import tpr_at
 from rocteach.evaluation import phrases as say
-from rocteach.evaluation.results import Evaluation, ModelResult
+from rocteach.evaluation.results import Evaluation, ModelResult, lowest_first
 from rocteach.views import summary
 from rocteach.views.blocks import Heading, Paragraph, Picture, Section, Table
 from rocteach.views.equations import EQUATIONS, equations_table, places_for
@@ -58,9 +58,7 @@ def _by_class(evaluation: Evaluation, model: ModelResult) -> Section:
     assert table is not None
     matrices = dict(zip(names, Confusion.for_each_class(table), strict=True))
     shown = summary.worst_first(model.classes)
-    hardest = sorted(
-        (part for part in model.classes if part.curve), key=lambda part: part.auc.value
-    )
+    hardest = lowest_first(model.classes)
     drawn = (
         [part for part in model.classes if part.curve] if len(hardest) <= MOST_LINES else hardest
     )
@@ -68,7 +66,7 @@ def _by_class(evaluation: Evaluation, model: ModelResult) -> Section:
     def draw(ax: Axes) -> None:
         roc_axes(ax)
         for part in drawn[MOST_LINES : summary.MOST_ROWS]:
-            draw_curve(ax, part.curve.through(part.curve.spaced(60)), color=FAINT, linewidth=0.8)  # type: ignore[union-attr]
+            draw_curve(ax, part.curve.thinned(60), color=FAINT, linewidth=0.8)  # type: ignore[union-attr]
         entries = []
         for i, part in enumerate(drawn[:MOST_LINES]):
             assert part.curve is not None
@@ -109,9 +107,7 @@ def _by_class(evaluation: Evaluation, model: ModelResult) -> Section:
 
 
 def _class_scores(model: ModelResult) -> Picture:
-    hardest = sorted(
-        (part for part in model.classes if part.curve), key=lambda part: part.auc.value
-    )
+    hardest = lowest_first(model.classes)
     shown = [part for part in model.classes if part in hardest[:4]]
     strips = [
         (f"Score for {shorten(part.name, 30)}", part.curve, None) for part in shown if part.curve
@@ -127,9 +123,7 @@ def groups(evaluation: Evaluation) -> Section:
     if by is None:
         return Section()
     best, target = models[0], evaluation.options.target
-    defined = sorted(
-        (group for group in best.groups if group.area), key=lambda group: group.auc.value
-    )
+    defined = lowest_first(best.groups)
     reading = "A model can be good overall and poor somewhere."
     if len(defined) > 1:
         reading += (
@@ -224,7 +218,7 @@ def _draw_folds(model: ModelResult, ax: Axes) -> None:
     curves = [fold.curve for fold in model.folds if fold.curve]
     points = 300 if len(curves) <= 10 else 60
     lines = [
-        draw_curve(ax, curve.through(curve.spaced(points)), color=MUTED, linewidth=0.6, alpha=0.6)
+        draw_curve(ax, curve.thinned(points), color=MUTED, linewidth=0.6, alpha=0.6)
         for curve in curves[: summary.MOST_ROWS]
     ]
     grid = np.linspace(0, 1, 201) ** 2

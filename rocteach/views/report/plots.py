@@ -12,6 +12,7 @@ from rocteach.evaluation.results import Evaluation, ModelResult
 from rocteach.views.distributions import histogram
 from rocteach.views.figures import (
     COLOURS,
+    GUIDE,
     HALF,
     INK,
     MUTED,
@@ -71,7 +72,7 @@ def forest(
             )
             entries.append((dots[0], name))
         if reference is not None:
-            ax.axvline(reference, color=MUTED, linewidth=0.8, linestyle=(0, (2, 3)))
+            ax.axvline(reference, **GUIDE)
         left, right = ax.get_xlim()
         room = 0.02 * (right - left)
         ax.set_xlim(max(left, bounds[0] - room), min(right, bounds[1] + room))

@@ -8,7 +8,7 @@ from rocteach.evaluation import phrases as say
 from rocteach.evaluation.results import Evaluation, ModelResult
 from rocteach.views import summary
 from rocteach.views.blocks import Heading, Math, Paragraph, Section
-from rocteach.views.equations import equations_table, matrix_table, places_for, span
+from rocteach.views.equations import equations_table, matrix_table, places_for
 from rocteach.views.explorer import explorer
 from rocteach.views.report.plots import MOST_LINES
 from rocteach.wording import decimal, percent
@@ -78,11 +78,11 @@ def _worked(evaluation: Evaluation, model: ModelResult, explain: bool) -> Sectio
     intervals = {rate: getattr(point, rate) for rate in FRACTIONS}
     heading, places = (
         f"{say.level(evaluation)} interval",
-        places_for(min(model.area.m, model.area.n)),
+        places_for(model.area.smaller),
     )
     table = equations_table(point.matrix, caption, intervals, heading, places)
     extras: list[list[str | Math]] = [
-        [name, Math(formula), decimal(estimate.value, places), span(estimate, places)]
+        [name, Math(formula), decimal(estimate.value, places), estimate.span(places)]
         for (name, estimate, places), formula in zip(
             summary.extra_rates(model), _FORMULAS, strict=False
         )
