@@ -2,8 +2,9 @@
 
 import html
 import re
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from itertools import count
 from typing import Any
 
 import mistune
@@ -59,7 +60,10 @@ class _Html(mistune.HTMLRenderer):
         return f'<img class="plot" alt="{html.escape(_words(text))}" src="{html.escape(url)}">'
 
 
+@lru_cache(256)
 def _parsed(text: str, pasted: bool) -> list[Token]:
+    """The tokens, which callers share and must not change: the contents and the page read them."""
+
     def guarded(row: re.Match[str]) -> str:  # a bar in a formula is not the edge of a table's cell
         return re.sub(MATHS, lambda m: re.sub(r"(?<!\\)\|", r"{\\vert}", m[0]), row[0])
 
@@ -94,6 +98,7 @@ def _parser(for_html: bool) -> mistune.Markdown:
     )
 
 
+@lru_cache  # every student's solutions show the same functions
 def highlighted(code: str) -> Markup:
     """Python as HTML spans that the style sheet colours."""
     from pygments import highlight
@@ -103,12 +108,13 @@ def highlighted(code: str) -> Markup:
     return Markup(highlight(code, PythonLexer(), HtmlFormatter(nowrap=True)).rstrip())
 
 
-def _anchored(tokens: list[Token], prefix: str) -> list[Token]:
-    """The headings among some tokens, each given an id."""
-    found = [token for token in tokens if token["type"] == "heading"]
-    for number, token in enumerate(found):
-        token["attrs"]["id"] = f"{prefix}-{number}"
-    return found
+def _anchored(tokens: list[Token], prefix: str) -> Iterator[Token]:
+    """The tokens, with an id on each heading."""
+    numbers = count()
+    for token in tokens:
+        if token["type"] == "heading":
+            token = token | {"attrs": token["attrs"] | {"id": f"{prefix}-{next(numbers)}"}}
+        yield token
 
 
 def headings(text: str, pasted: bool, anchor: str) -> list[tuple[str, str, int]]:
@@ -118,7 +124,7 @@ def headings(text: str, pasted: bool, anchor: str) -> list[tuple[str, str, int]]
         own = "" if token["type"] == "inline_html" else html.unescape(token.get("raw", ""))
         return own + "".join(map(words, token.get("children", [])))
 
-    found = _anchored(_parsed(text, pasted), anchor)
+    found = (t for t in _anchored(_parsed(text, pasted), anchor) if t["type"] == "heading")
     return [(words(token), token["attrs"]["id"], token["attrs"]["level"]) for token in found]
 
 
@@ -126,9 +132,7 @@ def markdown_html(text: str, pasted: bool = False, anchor: str | None = None) ->
     """Markdown as HTML. HTML within it is kept, as the notebook author's own, unless `pasted`."""
     render: Any = _parser(for_html=True).renderer
     tokens = _parsed(text, pasted)
-    if anchor:
-        _anchored(tokens, anchor)
-    page = render(tokens, mistune.BlockState())
+    page = render(_anchored(tokens, anchor) if anchor else tokens, mistune.BlockState())
     return Markup(
         re.sub(
             r"<table>.*?</table>",

@@ -30,9 +30,14 @@ class Page:
 
 
 def blocks(notebook: Data, page: Page) -> list[Data]:
-    """A preprocessed notebook's blocks, with figures and tables numbered."""
+    """A preprocessed notebook's blocks, arranged for a page."""
+    return arranged(block for cell in notebook["cells"] for block in _of_cell(cell, page))
+
+
+def arranged(shown: Iterable[Data]) -> list[Data]:
+    """Blocks as a page has them, with their numbers and anchors."""
     found: list[Data] = []
-    for block in (block for cell in notebook["cells"] for block in _of_cell(cell, page)):
+    for block in shown:
         if block["kind"] == "caption" and found and found[-1]["kind"] == "image":
             found[-1].update(caption=block["text"], alt=block["alt"])
         elif not (block.get("caption") and block in found):  # two sections may offer one figure

@@ -108,8 +108,12 @@ def to_pdf(notebook: "NotebookNode", page: Page) -> tuple[bytes, list[str]]:
     return typeset(_export("typ", notebook, page))
 
 
+@cache
+def _environment(templates: Path | None) -> Environment:
+    return _equip(Environment(loader=FileSystemLoader(_search_path(templates))))
+
+
 def plain_page(template: str, templates: Path | None, **values: Any) -> bytes:
     """A page with no notebook behind it, such as an index."""
-    environment = _equip(Environment(loader=FileSystemLoader(_search_path(templates))))
     with _rendering(templates):
-        return environment.get_template(template).render(values).encode()
+        return _environment(templates).get_template(template).render(values).encode()

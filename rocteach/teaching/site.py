@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import quote as url
 
 from rocteach.teaching.glossary import anchor, linked
-from rocteach.teaching.page_files import notebook_of, page_file
+from rocteach.teaching.page_files import page_of
 from rocteach.teaching.syllabus import LessonFile
 from rocteach.views.blocks import Block
 
@@ -47,14 +47,12 @@ def site_files(
     welcome = _WELCOME + (_LIVE if any(entry["cells"] for entry in entries) else _OFFLINE)
     terms = "\n\n".join(_defined(term, homes[term]) for term in sorted(homes, key=str.casefold))
     title = f"ROC analysis in {len(lessons)} lessons"
-    contents = notebook_of([f"# {title}\n\n{welcome}", Lessons(entries)])
+    contents: list[str | Block] = [f"# {title}\n\n{welcome}", Lessons(entries)]
     index, glossary = (folder / address for _, address in (CONTENTS, GLOSSARY))
     return {
         **{folder / f"{name}.html": page.encode() for name, page in pages.items()},
-        index: page_file(contents, index, title, (GLOSSARY,)),
-        glossary: page_file(
-            notebook_of([f"# Glossary\n\n{terms}"]), glossary, "Glossary", (CONTENTS,)
-        ),
+        index: page_of(contents, index, title, (GLOSSARY,)),
+        glossary: page_of([f"# Glossary\n\n{terms}"], glossary, "Glossary", (CONTENTS,)),
     }
 
 

@@ -6,7 +6,7 @@ import sys
 import unicodedata
 from base64 import b64encode
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 from xml.etree.ElementTree import Element, tostring
 
@@ -72,6 +72,7 @@ def _styled(letter: str, variant: str) -> str:
     return letter
 
 
+@lru_cache  # a class's sheets share many formulas
 def mathml(latex: str, display: bool = False) -> Markup:
     """LaTeX as MathML, which browsers set with no script."""
     tree = math_tree(latex, display)

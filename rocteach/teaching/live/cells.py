@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell
+from nbformat.v4 import new_code_cell, new_output
 
 from rocteach.errors import RunError
 from rocteach.publish.outline import Page, blocks, shown_blocks
@@ -23,9 +23,8 @@ from rocteach.teaching.live.names import definitions, needed, statements
 from rocteach.teaching.live.rehearsal import Candidate
 from rocteach.teaching.live.session import Step
 from rocteach.teaching.live.values import Saver
-from rocteach.teaching.page_files import output_of
 from rocteach.teaching.solution import short_id
-from rocteach.views.blocks import Block
+from rocteach.views.blocks import MIME, Block
 from rocteach.wording import shorten
 
 _HIDING = {"remove-cell", "remove-input", "remove-output", "parameters", "solution"}
@@ -135,6 +134,8 @@ def _rehearsed(candidates: list[Candidate], folder: Path) -> list[tuple[int, Ste
 
 def _wrap(cell: NotebookNode, block: Cell) -> None:
     """Show the block in place of the cell's code. A scratch cell goes before its outputs."""
-    first, last = output_of(block), output_of(Result())
+    first, last = (
+        new_output("display_data", {MIME: {"blocks": b.data()}}) for b in (block, Result())
+    )
     add_tag(cell, "remove-input")
     cell.outputs = [first, last, *cell.outputs] if block.scratch else [first, *cell.outputs, last]

@@ -19,7 +19,7 @@ from rocteach.teaching.editions import set_parameters
 from rocteach.teaching.exercise import Exercise, exercise_for
 from rocteach.teaching.marking.key import ANSWERS, KEY, SECRET, Key, key_entry, read_secret
 from rocteach.teaching.marking.roster import folder_name, read_roster
-from rocteach.teaching.page_files import notebook_of, page_file
+from rocteach.teaching.page_files import page_of
 from rocteach.teaching.saving import csv_file
 from rocteach.teaching.solution import solution
 from rocteach.teaching.syllabus import LessonFile, module_error
@@ -170,10 +170,11 @@ def _sheet(
     parts: list[str | Block] = [Title(f"{title} in ROC analysis", f"For {student}")]
     for lesson, exercises in work:
         parts.append(f"## {lesson.title}")
+        functions = lesson.functions if solved else {}
         for number, (label, exercise) in enumerate(exercises.items(), start=1):
             parts.append(exercise.asked(label))
             if solved:
                 worked = solution(exercise, label)
-                code = lesson.functions.get(number, worked.code)
+                code = functions.get(number, worked.code)
                 parts.append(replace(worked, code=code, key=True))
-    return page_file(notebook_of(parts), path, f"{title} for {shorten(student)}")
+    return page_of(parts, path, f"{title} for {shorten(student)}")
