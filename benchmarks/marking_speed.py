@@ -40,10 +40,10 @@ class Run:
 
 
 def answer(exercise, slip):
-    known = exercise.trials or exercise
-    if slip:
-        return next(iter(known.slips.values()))
-    return exercise.trials.right if exercise.trials else exercise.answer
+    if not exercise.trials:
+        return next(iter(exercise.slips.values())) if slip else exercise.answer
+    results = iter(next(iter(exercise.trials.slips.values())) if slip else exercise.trials.right)
+    return lambda *_: next(results)
 
 
 def complete(path, run, exercises, slip):

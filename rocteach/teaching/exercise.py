@@ -4,7 +4,10 @@ import hashlib
 import json
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import combinations
 from textwrap import dedent
 from typing import Any
@@ -17,11 +20,11 @@ from rocteach.wording import decimal
 
 @dataclass(frozen=True)
 class Trials:
-    """How a reader's function is tried: against the right one, then against the usual slips."""
+    """The inputs to try a reader's function on, and what the right one and each slip return."""
 
     inputs: Sequence[tuple[Any, ...]]
-    right: Callable[..., float]
-    slips: Mapping[str, Callable[..., float]]
+    right: Sequence[float]
+    slips: Mapping[str, Sequence[float]]
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,6 +46,12 @@ class Exercise:
     options: Sequence[str] = ()  # the answer counts them from 1
     trials: Trials | None = None
     rarer_slips: Mapping[str, float] = field(default_factory=dict)
+    function: Callable[..., float] | None = None  # the right one, for the solution to show
+
+    @property
+    def key(self) -> "Exercise":
+        """All that judges an answer and nothing else, as data that a page can store."""
+        return replace(self, question="", solution="", given={}, function=None)
 
     @property
     def all_slips(self) -> dict[str, float]:
@@ -96,7 +105,15 @@ def coding(
     places: int = 3,
 ) -> Exercise:
     """An exercise in writing `right`. Its number is what that returns for the first input."""
-    first = inputs[0]
+
+    def results(function: Callable[..., float]) -> list[float]:
+        return [float(function(*deepcopy(arguments))) for arguments in inputs]
+
+    wrong = {}
+    for feedback, slip in slips.items():
+        with suppress(Exception):  # a reader whose function raises is told that instead
+            wrong[feedback] = results(slip)
+    trials, first = Trials(inputs, results(right), wrong), deepcopy(inputs[0])
     call = f"{right.__name__}({', '.join(map(repr, first))})"
     return Exercise(
         title,
@@ -105,7 +122,8 @@ def coding(
         solution,
         {feedback: slip(*first) for feedback, slip in slips.items()},
         places=places,
-        trials=Trials(inputs, right, slips),
+        trials=trials,
+        function=right,
     )
 
 
@@ -141,7 +159,7 @@ def exercise_for(maker: Maker, seed: int, student: str = "") -> Exercise:
     They are drawn again until no slip gives the right answer by luck, and until a named
     student's answer is not the one that the public pages show.
     """
-    public = exercise_for(maker, seed) if student else None
+    public = _public(maker, seed) if student else None
     rng = generator(maker.__name__, seed, " ".join(student.split()))
     for _ in range(500):
         exercise = maker(rng)
@@ -153,3 +171,8 @@ def exercise_for(maker: Maker, seed: int, student: str = "") -> Exercise:
         if differs and exercise.unambiguous:
             break
     return exercise
+
+
+@cache
+def _public(maker: Maker, seed: int) -> Exercise:
+    return exercise_for(maker, seed)

@@ -2,10 +2,9 @@
 
 import math
 import traceback
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -113,7 +112,8 @@ def check(exercise: Exercise, answer: Any) -> Feedback:
     if answer is ... or answer is None:
         return BLANK
     if exercise.trials and callable(answer):
-        return AnswerKey.of(exercise).check(answer)
+        outcomes = (tried(answer, arguments) for arguments in exercise.trials.inputs)
+        return check_outcomes(exercise.trials, exercise.places, outcomes)
     if isinstance(answer, str) and answer.strip() in exercise.options:
         answer = list(exercise.options).index(answer.strip()) + 1
     reading = _reading(answer, exercise)
@@ -151,84 +151,14 @@ def _reading(answer: Any, exercise: Exercise) -> Reading | None:
 
 
 @dataclass(frozen=True)
-class FunctionKey:
-    """What the right function and each slip return in the trials. It holds no code."""
-
-    inputs: Sequence[tuple[Any, ...]]
-    right: Sequence[float]
-    slips: Mapping[str, Sequence[float]]
-    places: int
-
-    @classmethod
-    def of(cls, trials: Trials, places: int) -> "FunctionKey":
-        def results(function: Callable[..., float]) -> list[float]:
-            return [float(function(*deepcopy(arguments))) for arguments in trials.inputs]
-
-        slips = {}
-        for text, slip in trials.slips.items():
-            with suppress(Exception):  # a reader whose function raises is told that instead
-                slips[text] = results(slip)
-        return cls(trials.inputs, results(trials.right), slips, places)
-
-    def judge(self, outcomes: Iterable[Any]) -> Feedback:
-        """Judge what a reader's function returned, or `Raised`, for each input in turn."""
-        calls = [shorten(repr(arguments), 200) for arguments in self.inputs]
-        results = []
-        for result, call in zip(outcomes, calls, strict=True):
-            if isinstance(result, Raised):
-                return Feedback("wrong", f"Given {call}, your function raised {result.error}")
-            results.append(result)
-        if all(result is ... for result in results):
-            return BLANK
-        if all(result is None for result in results):
-            return Feedback("wrong", "Your function returns nothing. Does it end with return?")
-        if any(isinstance(result, str) and as_number(result) is None for result in results):
-            return Feedback("wrong", "Your function returns text. It should return a number.")
-        if (index := self._first_difference(results, self.right)) is None:
-            return Feedback("right", f"Your function passed all {len(results)} trials.")
-        for text, slip in self.slips.items():
-            if self._first_difference(results, slip) is None:
-                return Feedback("wrong", text)
-        return Feedback(
-            "wrong",
-            f"Given {calls[index]}, your function returned {shorten(results[index])}. "
-            "Work that case out by hand, and compare each step. Do not round.",
-        )
-
-    def _first_difference(self, results: Sequence[Any], others: Sequence[float]) -> int | None:
-        reach = _last_digit(self.places) + _SLACK
-        for index, (value, other) in enumerate(zip(map(as_number, results), others, strict=True)):
-            if value is None or not np.isclose(value, other, rtol=0, atol=reach, equal_nan=True):
-                return index
-        return None
-
-
-@dataclass(frozen=True)
-class AnswerKey:
-    """All that judges an exercise and nothing else, as data that a key or a page can store."""
-
-    exercise: Exercise
-    function: FunctionKey | None
-
-    @classmethod
-    def of(cls, exercise: Exercise) -> "AnswerKey":
-        function = FunctionKey.of(exercise.trials, exercise.places) if exercise.trials else None
-        return cls(replace(exercise, question="", solution="", given={}, trials=None), function)
-
-    def check(self, answer: Any) -> Feedback:
-        if self.function and callable(answer):
-            return self.function.judge(_tried(answer, inputs) for inputs in self.function.inputs)
-        return check(self.exercise, answer)
-
-
-@dataclass(frozen=True)
 class Raised:
     """The error that a reader's function gave in place of a result."""
 
     error: str
 
 
-def _tried(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+def tried(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    """What a reader's function returns, or else `Raised`."""
     try:
         return function(*deepcopy(arguments))
     except Exception as error:
@@ -236,3 +166,37 @@ def _tried(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
         own = [line for frame, line in frames if frame.f_globals.get("__name__") == "__main__"]
         place = f" on line {own[-1]}" if own else ""
         return Raised(f"{type(error).__name__}{place}: {error}")
+
+
+def check_outcomes(trials: Trials, places: int, outcomes: Iterable[Any]) -> Feedback:
+    """Judge a function by its outcome in each trial in turn, as `tried` gives it."""
+    calls = [shorten(repr(arguments), 200) for arguments in trials.inputs]
+    results = []
+    for result, call in zip(outcomes, calls, strict=True):
+        if isinstance(result, Raised):
+            return Feedback("wrong", f"Given {call}, your function raised {result.error}")
+        results.append(result)
+    if all(result is ... for result in results):
+        return BLANK
+    if all(result is None for result in results):
+        return Feedback("wrong", "Your function returns nothing. Does it end with return?")
+    if any(isinstance(result, str) and as_number(result) is None for result in results):
+        return Feedback("wrong", "Your function returns text. It should return a number.")
+    if (index := _first_difference(results, trials.right, places)) is None:
+        return Feedback("right", f"Your function passed all {len(results)} trials.")
+    for text, slip in trials.slips.items():
+        if _first_difference(results, slip, places) is None:
+            return Feedback("wrong", text)
+    return Feedback(
+        "wrong",
+        f"Given {calls[index]}, your function returned {shorten(results[index])}. "
+        "Work that case out by hand, and compare each step. Do not round.",
+    )
+
+
+def _first_difference(results: Sequence[Any], others: Sequence[float], places: int) -> int | None:
+    reach = _last_digit(places) + _SLACK
+    for index, (value, other) in enumerate(zip(map(as_number, results), others, strict=True)):
+        if value is None or not np.isclose(value, other, rtol=0, atol=reach, equal_nan=True):
+            return index
+    return None

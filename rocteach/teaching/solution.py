@@ -67,7 +67,7 @@ def short_id(text: str) -> str:
 def _code(exercise: Exercise) -> str:
     """The right function's source, where it has one that can be read by itself."""
     try:
-        source = dedent(getsource(exercise.trials.right)) if exercise.trials else ""
+        source = dedent(getsource(exercise.function)) if exercise.function else ""
     except (OSError, TypeError):
         return ""
     return source.rstrip() if source.startswith("def ") else ""

@@ -58,6 +58,6 @@ def _code(exercise, slip):
         return repr(
             round(float(exercise.slips[slip] if slip else exercise.answer), exercise.places)
         )
-    function = exercise.trials.slips[slip] if slip else exercise.trials.right
-    results = {repr(inputs): float(function(*inputs)) for inputs in exercise.trials.inputs}
+    returned = exercise.trials.slips[slip] if slip else exercise.trials.right
+    results = dict(zip(map(repr, exercise.trials.inputs), returned, strict=True))
     return f"{results!r}[repr(tuple(locals().values()))]"

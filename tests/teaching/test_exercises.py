@@ -10,7 +10,7 @@ import pytest
 
 from rocteach.publish.markdown import markdown_html
 from rocteach.teaching.exercise import Exercise, coding, exercise_for
-from rocteach.teaching.feedback import Feedback, check
+from rocteach.teaching.feedback import Feedback, check, check_outcomes
 from rocteach.teaching.solution import solution
 from rocteach.teaching.syllabus import SYLLABUS, module_of
 
@@ -38,9 +38,10 @@ def test_the_answer_passes_and_each_slip_gets_its_own_feedback(maker):
                 assert check(exercise, f"{value:.{places}f}") == Feedback("wrong", text)
         assert check(exercise, exercise.answer).verdict == "right"
         if trials := exercise.trials:
-            assert check(exercise, trials.right).verdict == "right"
-            for text, slip in trials.slips.items():
-                assert check(exercise, slip) == Feedback("wrong", text)
+            assert check(exercise, exercise.function).verdict == "right"
+            assert trials.slips.keys() == exercise.slips.keys()
+            for text, results in trials.slips.items():
+                assert check_outcomes(trials, exercise.places, results) == Feedback("wrong", text)
 
 
 @each_maker
@@ -159,7 +160,7 @@ def test_a_wrong_method_that_lands_near_the_answer_is_named(lesson, number, type
 
 def test_a_function_must_return_the_number_itself():
     exercise = exercise_for(a_fairer_accuracy, 0)
-    right = exercise.trials.right
+    right = exercise.function
     assert "returns text" in check(exercise, lambda *x: f"about {right(*x):.1%}").text
     assert check(exercise, lambda *x: round(right(*x), 2)).verdict == "wrong"
     assert check(exercise, lambda *x: f"{right(*x):.3f}").verdict == "right"

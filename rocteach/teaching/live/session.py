@@ -24,7 +24,7 @@ from numpy.random import Generator
 import rocteach
 from rocteach.display import Displayable
 from rocteach.teaching import feedback
-from rocteach.teaching.exercise import generator
+from rocteach.teaching.exercise import Exercise, generator
 from rocteach.views.blocks import Block
 
 _MOST_OUTPUT = 20_000  # characters
@@ -44,13 +44,13 @@ class PageLesson:
 
     name: str
     values: Mapping[str, Any]  # the seed and the student
-    keys: Mapping[int, feedback.AnswerKey]  # by the exercise's number
+    keys: Mapping[int, Exercise]  # by the exercise's number
 
     def rng(self, purpose: str) -> Generator:
         return generator(self.name, purpose, self.values["seed"], self.values["student"])
 
     def check(self, number: int, answer: Any) -> feedback.Feedback:
-        return self.keys[number].check(answer)
+        return feedback.check(self.keys[number], answer)
 
 
 def define(name: str, source: str) -> Any:

@@ -11,7 +11,6 @@ from inspect import isclass, isfunction, ismodule
 from pathlib import Path
 from typing import Any
 
-from rocteach.teaching.feedback import AnswerKey
 from rocteach.teaching.lesson import Lesson
 from rocteach.teaching.live.names import definitions
 from rocteach.teaching.live.session import PageLesson, define
@@ -31,7 +30,7 @@ class _Pickler(pickle.Pickler):
             return import_module, (value.__name__,)
         if isinstance(value, Lesson):
             reader = {name: value.values[name] for name in ("seed", "student")}
-            keys = dict(enumerate(map(AnswerKey.of, value.exercises()), start=1))
+            keys = dict(enumerate((exercise.key for exercise in value.exercises()), start=1))
             return PageLesson, (value.name, reader, keys)
         if (isfunction(value) or isclass(value)) and value.__module__ == "__main__":
             return define, (value.__qualname__, self.sources[value.__qualname__])

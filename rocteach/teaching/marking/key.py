@@ -13,8 +13,7 @@ from typing import Any, Self
 
 from rocteach.errors import InputError
 from rocteach.resources import SIGNATURE
-from rocteach.teaching.exercise import Exercise
-from rocteach.teaching.feedback import AnswerKey, FunctionKey
+from rocteach.teaching.exercise import Exercise, Trials
 from rocteach.wording import printable
 
 SECRET, KEY, ANSWERS = "secret.txt", "key.json", "answers.csv"
@@ -79,18 +78,19 @@ def _plain(value: Any) -> Any:
 
 
 def key_entry(exercise: Exercise) -> dict[str, Any]:
-    """An exercise's `AnswerKey`, as the file stores it."""
+    """What judges an exercise, as the file stores it."""
     entry = {k: getattr(exercise, k) for k in ("title", "places", "options", "rarer_slips")}
     entry["answer"] = float(exercise.answer)
     entry["slips"] = {text: float(value) for text, value in exercise.slips.items()}
-    if function := AnswerKey.of(exercise).function:
-        entry["function"] = vars(function)
+    if exercise.trials:
+        entry["function"] = vars(exercise.trials)
     return entry
 
 
-def from_entry(entry: dict[str, Any]) -> AnswerKey:
+def from_entry(entry: dict[str, Any]) -> Exercise:
     """The reverse of `key_entry`."""
     fields = dict(entry)
     if function := fields.pop("function", None):
-        function = FunctionKey(**function | {"inputs": list(map(tuple, function["inputs"]))})
-    return AnswerKey(Exercise(question="", solution="", **fields), function)
+        inputs = list(map(tuple, function["inputs"]))
+        fields["trials"] = Trials(inputs, function["right"], function["slips"])
+    return Exercise(question="", solution="", **fields)

@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from rocteach.teaching.feedback import AnswerKey, Feedback
+from rocteach.teaching.exercise import Exercise
+from rocteach.teaching.feedback import Feedback, check, check_outcomes
 from rocteach.teaching.marking.handed_in import Cell, HandedIn
 from rocteach.teaching.marking.key import Key, from_entry
 from rocteach.teaching.marking.paper import Record, record_id, restored, source_digest
@@ -201,22 +202,22 @@ def _marked(found: HandedIn, copy: str, key: Key) -> MarkedNotebook:
 
 
 def _judged(
-    label: str, key: AnswerKey, record: Record | None, error: str, reason: str
+    label: str, exercise: Exercise, record: Record | None, error: str, reason: str
 ) -> MarkedExercise:
-    exercise, function = key.exercise, key.function
+    trials = exercise.trials
     if error:
         feedback = Feedback("unanswered", f"Its cell raised {error}, so nothing was recorded.")
     elif record is None:
         feedback = _UNRUN
     elif record.blank:
         feedback = Feedback("unanswered", "It was left blank.")
-    elif function and record.function and len(record.values) == len(function.inputs):
-        feedback = function.judge(map(restored, record.values))
-    elif function:
+    elif trials and record.function and len(record.values) == len(trials.inputs):
+        feedback = check_outcomes(trials, exercise.places, map(restored, record.values))
+    elif trials:
         feedback = Feedback("unanswered", "This exercise asks for a function.")
     else:
-        feedback = key.check(restored(record.values[0]))
-    slips = function.slips if function else exercise.all_slips
+        feedback = check(exercise, restored(record.values[0]))
+    slips = trials.slips if trials else exercise.all_slips
     answer = record.written if record and not record.blank else ""
     slip = feedback.text if feedback.text in slips else ""
     return MarkedExercise(
