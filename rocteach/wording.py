@@ -151,6 +151,15 @@ def percent(value: float, places: int = 1) -> str:
     return f"{value:.{places}%}"
 
 
+def in_percent(value: float, places: int = 3) -> str:
+    """`percent`, with the digits that `decimal` would show.
+
+    >>> decimal(0.5494, 3), in_percent(0.5494, 3)
+    ('0.549', '54.9%')
+    """
+    return percent(value, places - 2)
+
+
 def told_apart(one: float, other: float, write: Callable[..., str], places: int) -> tuple[str, str]:
     """Two numbers to these places, or to as many more as it takes to show that they differ.
 

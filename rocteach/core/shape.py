@@ -26,6 +26,11 @@ class PartialArea:
     low: float = math.nan  # the standardised area's interval, in an evaluation's results
     high: float = math.nan
 
+    @property
+    def estimate(self) -> intervals.Estimate:
+        """The standardised area with its interval."""
+        return intervals.Estimate(self.standardised, self.low, self.high)
+
 
 def partial_area(curve: Curve, max_fpr: float) -> PartialArea:
     """The area from FPR 0 to `max_fpr`, for when more false alarms than that are of no use."""

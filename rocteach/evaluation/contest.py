@@ -16,7 +16,7 @@ from rocteach.evaluation.results import Contest, Crossing, PartTests, Result
 from rocteach.evaluation.threads import each
 from rocteach.options import Options
 from rocteach.stats.intervals import Estimate, critical_z
-from rocteach.stats.paired import Pair, holm, paired_test
+from rocteach.stats.paired import Pair, holm, led_by, paired_test
 from rocteach.stats.parts import standardised
 from rocteach.tables.cases import Cases, Model
 from rocteach.wording import listing
@@ -159,5 +159,5 @@ def _ranking(results: Sequence[Result], pairs: Sequence[Pair]) -> tuple[str, ...
 
 
 def _beaten_by(leader: str, pairs: Sequence[Pair], options: Options) -> set[str]:
-    led = (pair.led_by(leader) for pair in pairs if leader in (pair.a, pair.b))
+    led = led_by(leader, pairs)
     return {p.b for p in led if p.difference.value > 0 and p.is_real(options.confidence)}

@@ -15,7 +15,7 @@ from rocteach.evaluation import methods
 from rocteach.evaluation.methods import Method
 from rocteach.evaluation.parts import part_fields
 from rocteach.evaluation.results import Band, Between, Line, Result
-from rocteach.evaluation.rules import OperatingPoint, Rule, Threshold
+from rocteach.evaluation.rules import OperatingPoint, Rule
 from rocteach.evaluation.threads import each
 from rocteach.options import Options
 from rocteach.stats import multiclass, probabilities
@@ -90,10 +90,10 @@ def _two_classes(name: str, cases: Cases, plan: Plan) -> dict[str, Any]:
             heights = Binormal(fit.a / fit.b, 1 / fit.b).tpr(_SMOOTH_RATES)
             found["smoothed"] = Line(_SMOOTH_RATES, heights)
             used.append(methods.BINORMAL)
-    if points := [rule.measure(cases, one) for rule, one in _thresholds(name, curve, plan)]:
+    if points := _operating_points(name, cases, curve, plan):
         aimed = found.get("at_targets", {}) if plan.rule and plan.rule.target else {}
-        for i, (measured, rate) in enumerate(aimed.items()):
-            points[i] = replace(points[i], at_target=rate, target_name=measured)
+        for i, rate in enumerate(aimed.values()):
+            points[i] = replace(points[i], at_target=rate)
         used += [method for point in points for method in point.methods]
         found |= {"operating_point": points[0], "prevalence": points[0].matrix.prevalence}
         if points[0].tuning and plan.rule and plan.rule.target:
@@ -103,18 +103,22 @@ def _two_classes(name: str, cases: Cases, plan: Plan) -> dict[str, Any]:
     return found | {"methods": used}
 
 
-def _thresholds(name: str, curve: Curve | None, plan: Plan) -> list[tuple[Rule, Threshold]]:
-    """Each rule with its threshold. A slice is measured at the first of the whole's."""
+def _operating_points(
+    name: str, cases: Cases, curve: Curve | None, plan: Plan
+) -> list[OperatingPoint]:
+    """What each rule's threshold does. A slice is measured at the first of the whole's."""
     if plan.rule and plan.thresholds_of:
         elsewhere = plan.thresholds_of.operating_point
-        return [(plan.rule, elsewhere.alone)] if elsewhere else []
+        return [plan.rule.measure(cases, elsewhere.cut_off)] if elsewhere else []
     if not (plan.rule and curve):
         return []
     rules = list(filter(None, (plan.rule, plan.rule.second)))
     if plan.tuning and plan.rule.fixed is None:
         tuned_on = _tuning_curve(plan.tuning, name)
-        return [(rule, rule.tune(plan.tuning, tuned_on, name, curve)) for rule in rules]
-    return [(rule, rule.choose(curve, name)) for rule in rules]
+        return [
+            rule.tuned(cases, plan.tuning, rule.choose(tuned_on, name, curve)) for rule in rules
+        ]
+    return [rule.apparent(cases, curve, name) for rule in rules]
 
 
 def _between(rule_out: OperatingPoint, rule_in: OperatingPoint) -> Between:

@@ -23,7 +23,7 @@ from rocteach.options import Options
 from rocteach.resources import SIGNATURE
 from rocteach.stats.areas import NO_AREA, Area
 from rocteach.stats.intervals import Estimate
-from rocteach.stats.paired import Pair
+from rocteach.stats.paired import Pair, led_by
 from rocteach.stats.probabilities import Calibration
 from rocteach.stats.smooth import SmoothCurve
 from rocteach.tables.cases import Kind, Split
@@ -183,8 +183,7 @@ class Result:
     def point(self) -> int:
         """Which of the curve's points the threshold gives."""
         assert self.curve is not None and self.operating_point is not None
-        threshold = self.operating_point.threshold
-        return 0 if math.isnan(threshold) else self.curve.index(threshold)
+        return self.operating_point.cut_off.point_on(self.curve)
 
     def lacks_labels_of(self, whole: "Result") -> bool:
         """Whether a label that has a threshold in the whole has no area in this part of it."""
@@ -249,8 +248,7 @@ class Contest:
     def of_leader(self) -> list[Pair]:
         """The leader against each of the others, in their ranking's order."""
         leader, *others = self.ranking
-        led = [pair.led_by(leader) for pair in self.pairs if leader in (pair.a, pair.b)]
-        return sorted(led, key=lambda pair: others.index(pair.b))
+        return sorted(led_by(leader, self.pairs), key=lambda pair: others.index(pair.b))
 
 
 Verdict = Literal["better", "no-worse", "worse", "undecided"]

@@ -11,11 +11,11 @@ from rocteach.core.confusion import FRACTIONS, Confusion, share
 from rocteach.core.curve import Curve
 from rocteach.evaluation import methods
 from rocteach.evaluation.calls import Calls
+from rocteach.evaluation.cut_off import CutOff
 from rocteach.evaluation.methods import Method
 from rocteach.evaluation.parts import targets
 from rocteach.evaluation.resampling import cross_validated, unstable_between
 from rocteach.evaluation.saving import unsaved
-from rocteach.evaluation.threshold_text import rule_text
 from rocteach.options import Options
 from rocteach.stats.crossvalidation import OutOfSample
 from rocteach.stats.intervals import Estimate
@@ -34,18 +34,7 @@ class Alternative:
     description: str
     tpr: float
     tnr: float
-
-
-@dataclass(frozen=True)
-class Threshold:
-    """A threshold as a rule chose it. Its value is NaN when nothing is called positive."""
-
-    value: float
-    description: str  # such as "risk ≥ 0.35"
-    out_of_sample: OutOfSample | None = None
-    methods: tuple[Method, ...] = ()
-    tuning: "OperatingPoint | None" = None  # what it did on the rows that chose it, if others did
-    unstable: tuple[Alternative, ...] = ()
+    cut_off: CutOff = unsaved()
 
 
 @dataclass(frozen=True)
@@ -63,7 +52,7 @@ class OperatingPoint:
 
     rule: str
     threshold: float
-    description: str
+    description: str  # such as "risk ≥ 0.35"
     tp: float
     fn: float
     fp: float
@@ -82,7 +71,7 @@ class OperatingPoint:
     tuning: "OperatingPoint | None" = None  # the same threshold on the rows that chose it
     unstable: tuple[Alternative, ...] = ()  # the two extremes, if the choice swings widely
     at_target: Estimate | None = None  # the curve's other rate just at this rule's target
-    target_name: str | None = unsaved()  # such as "sensitivity at 90% specificity"
+    cut_off: CutOff = unsaved()
     missed: tuple[str, float] | None = unsaved()  # a target that other rows met and these do not
     subject: str = unsaved("")  # the rule, as it opens a sentence
     methods: tuple[Method, ...] = unsaved(())
@@ -90,19 +79,6 @@ class OperatingPoint:
     @property
     def matrix(self) -> Confusion:
         return Confusion(self.tp, self.fn, self.fp, self.tn)
-
-    @property
-    def cleared(self) -> str:
-        """The opposite of `description`: the cases called negative, as in "risk < 0.35"."""
-        if math.isnan(self.threshold):
-            return "every case"
-        name, sign, number = self.description.rsplit(" ", 2)
-        return f"{name} {'<' if sign == '≥' else '>'} {number}"
-
-    @property
-    def alone(self) -> Threshold:
-        """The threshold without what it did here, to try on other cases."""
-        return Threshold(self.threshold, self.description)
 
 
 @dataclass(frozen=True)
@@ -124,31 +100,15 @@ class Rule:
             return self
         return _fixed(self.options, fixed, f"The threshold for {quote(name)}")
 
-    def choose(self, curve: Curve, score: str) -> Threshold:
-        """The threshold for the cases behind a curve, cross-validated if they chose it."""
-        point = self.pick(curve)
-        description = rule_text(curve, point, score, self.fixed)
+    def choose(self, curve: Curve, score: str, tested: Curve | None = None) -> CutOff:
+        """The threshold that the cases behind a curve choose, for them or for `tested` ones."""
         if self.fixed is not None:
-            return Threshold(self.fixed, description, methods=(self.method,))
-        found = cross_validated(curve, self.pick, self.options.seed)
-        unstable = tuple(
-            Alternative(_score_at(curve, end), rule_text(curve, end, score), at.tpr, at.tnr)
-            for end in unstable_between(curve, point, found)
-            for at in [curve.point(end)]
-        )
-        used = self.method, *found.methods
-        return Threshold(_score_at(curve, point), description, found.rates, used, None, unstable)
+            return CutOff(score, curve.lower, self.fixed, str(self.fixed))
+        return CutOff.at(curve, self.pick(curve), score, tested)
 
-    def tune(self, cases: Cases, curve: Curve, score: str, tested: Curve) -> Threshold:
-        """The threshold that some cases and their curve choose, for use on the `tested` ones."""
-        point = self.pick(curve)
-        chosen = Threshold(_score_at(curve, point), rule_text(curve, point, score, tested=tested))
-        used = self.method, methods.TUNED
-        return replace(chosen, methods=used, tuning=self.measure(cases, chosen))
-
-    def measure(self, cases: Cases, threshold: Threshold) -> OperatingPoint:
+    def measure(self, cases: Cases, cut_off: CutOff) -> OperatingPoint:
         """The counts, rates and ratios that a threshold gives on one model's cases."""
-        calls, level = Calls.of(cases, threshold.value), self.options.confidence
+        calls, level = Calls.of(cases, cut_off.value), self.options.confidence
         rates: dict[str, Any] = {name: calls.rate(name, level) for name in FRACTIONS}
         positive, negative = calls.likelihood_ratios(level)
         used = [methods.RATES if cases.sample.independent else methods.EFFECTIVE_RATES]
@@ -156,30 +116,49 @@ class Rule:
         if prevalence := self.options.prevalence:
             at_prevalence = _at_prevalence(prevalence, positive, negative)
             used.append(methods.BAYES.filled(prevalence=given_percent(prevalence)))
-        missed = None
-        if self.target and threshold.tuning and not math.isnan(threshold.value):
-            missed = self.target if calls.falls_short(*self.target, level) else None
         return OperatingPoint(
             rule=self.name,
-            threshold=threshold.value,
-            description=threshold.description,
+            threshold=cut_off.value,
+            description=str(cut_off),
             **vars(calls.matrix),
             **rates,
             lr_positive=positive,
             lr_negative=negative,
             at_prevalence=at_prevalence,
-            out_of_sample=threshold.out_of_sample,
-            tuning=threshold.tuning,
-            unstable=threshold.unstable,
-            missed=missed,
+            cut_off=cut_off,
             subject=self.subject,
-            methods=(*threshold.methods, *used),
+            methods=tuple(used),
         )
 
+    def apparent(self, cases: Cases, curve: Curve, score: str) -> OperatingPoint:
+        """Choose and measure on the same cases, and cross-validate any choice."""
+        point = self.measure(cases, self.choose(curve, score))
+        if self.fixed is not None:
+            return replace(point, methods=(self.method, *point.methods))
+        found = cross_validated(curve, self.pick, self.options.seed)
+        ends = unstable_between(curve, point.cut_off.point_on(curve), found)
+        return replace(
+            point,
+            out_of_sample=found.rates,
+            unstable=tuple(_alternative(curve, end, score) for end in ends),
+            methods=(self.method, *found.methods, *point.methods),
+        )
 
-def _score_at(curve: Curve, point: int) -> float:
-    score: float = curve.scores.item(point - 1) if point else math.nan
-    return score + 0  # which turns −0.0 into 0.0
+    def tuned(self, cases: Cases, tuning: Cases, cut_off: CutOff) -> OperatingPoint:
+        """Measure a threshold on the `tuning` cases that chose it, and on the test `cases`."""
+        point, missed = self.measure(cases, cut_off), None
+        if self.target and cut_off.digits:
+            calls = Calls.of(cases, cut_off.value)
+            missed = (
+                self.target if calls.falls_short(*self.target, self.options.confidence) else None
+            )
+        used = self.method, methods.TUNED, *point.methods
+        return replace(point, tuning=self.measure(tuning, cut_off), missed=missed, methods=used)
+
+
+def _alternative(curve: Curve, point: int, score: str) -> Alternative:
+    cut_off, matrix = CutOff.at(curve, point, score), curve.point(point)
+    return Alternative(cut_off.value, str(cut_off), matrix.tpr, matrix.tnr, cut_off)
 
 
 def _fixed(options: Options, threshold: float, whose: str) -> Rule:

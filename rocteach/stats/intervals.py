@@ -13,6 +13,8 @@ from rocteach.errors import InputError
 from rocteach.stats.sums import ratio
 from rocteach.wording import decimal, places_to_show
 
+Write = Callable[[float, int], str]  # a number as text, to so many decimal places
+
 
 @dataclass(frozen=True)
 class Estimate:
@@ -26,17 +28,25 @@ class Estimate:
     def __str__(self) -> str:
         return self.text()
 
-    def span(self, places: int = 3) -> str:
-        """The interval's two ends, or a dash where there is none."""
+    def figure(self, places: int = 3, write: Write = decimal) -> str:
+        """The value to these places, or to as many more as tell the interval's ends apart."""
+        return write(self.value, places_to_show(self.high - self.low, places))
+
+    def span(self, places: int = 3, write: Write = decimal, to: str = " to ") -> str:
+        """The interval's two ends to the same places, or a dash where there is none."""
         if math.isnan(self.low):
             return "–"
         places = places_to_show(self.high - self.low, places)
-        return f"{decimal(self.low, places)} to {decimal(self.high, places)}"
+        return f"{write(self.low, places)}{to}{write(self.high, places)}"
 
-    def text(self, places: int = 3) -> str:
-        """The value, then its interval in brackets if it has one."""
-        value = decimal(self.value, places_to_show(self.high - self.low, places))
-        return value if math.isnan(self.low) else f"{value} ({self.span(places)})"
+    def text(self, places: int = 3, write: Write = decimal, label: str = "") -> str:
+        """The value, then its interval in brackets if it has one.
+
+        >>> Estimate(0.5, 0.25, 0.75).text(2, label="95% CI ")
+        '0.50 (95% CI 0.25 to 0.75)'
+        """
+        value = self.figure(places, write)
+        return value if math.isnan(self.low) else f"{value} ({label}{self.span(places, write)})"
 
 
 @lru_cache

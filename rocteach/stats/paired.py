@@ -1,7 +1,7 @@
 """Comparing models on the same cases: the paired DeLong test, and Holm's adjustment."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -34,6 +34,11 @@ class Pair:
         gap = self.difference
         turned = Estimate(-gap.value, -gap.high, -gap.low, gap.se)
         return replace(self, a=self.b, b=self.a, difference=turned, z=-self.z)
+
+
+def led_by(name: str, pairs: Iterable[Pair]) -> list[Pair]:
+    """One model's tests against each of the others."""
+    return [pair.led_by(name) for pair in pairs if name in (pair.a, pair.b)]
 
 
 def paired_test(

@@ -12,7 +12,7 @@ import numpy as np
 
 from rocteach.core.curve import Curve
 from rocteach.core.thresholds import youden
-from rocteach.evaluation.threshold_text import NOTHING, threshold_text
+from rocteach.evaluation.cut_off import NOTHING, threshold_text
 from rocteach.stats.thinning import spaced
 from rocteach.views.blocks import Block
 from rocteach.views.distributions import Histogram, histogram

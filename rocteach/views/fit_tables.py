@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 
 from rocteach.evaluation.results import Evaluation, Result
 from rocteach.evaluation.verdict import phrases as say
-from rocteach.stats.intervals import Estimate
 from rocteach.views import result_tables as tables
 from rocteach.views.blocks import Table
 from rocteach.wording import amount, decimal
@@ -58,8 +57,7 @@ def curve_tables(evaluation: Evaluation, targets: bool = True) -> Iterator[Table
 def _partial_area(result: Result) -> Cells:
     if not (area := result.partial_auc):
         return {}
-    standardised = Estimate(area.standardised, area.low, area.high)
-    return {"Partial area": decimal(area.raw, 4), "Standardised (McClish)": standardised.text()}
+    return {"Partial area": decimal(area.raw, 4), "Standardised (McClish)": area.estimate.text()}
 
 
 def _binormal(result: Result) -> Cells:

@@ -19,9 +19,7 @@ from rocteach.views.result_tables import (
 )
 from rocteach.wording import (
     amount,
-    decimal,
     given_percent,
-    places_to_show,
 )
 
 
@@ -48,11 +46,11 @@ def _zones(evaluation: Evaluation, results: Sequence[Result]) -> Table:
             out, into = result.operating_points
             middle = "Both out and in" if between.overlap else "Between"
             rows += [
-                [zone, name_cell(rule), *map(amount, counts)]
+                [zone, rule, *map(amount, counts)]
                 for zone, rule, *counts in (
-                    ("Ruled out", out.cleared, out.fn, out.tn),
+                    ("Ruled out", out.cut_off.cleared(300), out.fn, out.tn),
                     (middle, "", between.positives, between.negatives),
-                    ("Ruled in", into.description, into.tp, into.fp),
+                    ("Ruled in", into.cut_off.rule(300), into.tp, into.fp),
                 )
             ]
     caption = f"The cases{say.by_weight(evaluation)} on each side of the two cut-offs."
@@ -132,8 +130,7 @@ def extra_rates(
 
 def value_and_span(estimate: Estimate, places: int) -> list[str]:
     """An estimate as two cells, with the same digits in both."""
-    places = places_to_show(estimate.high - estimate.low, places)
-    return [decimal(estimate.value, places), estimate.span(places)]
+    return [estimate.figure(places), estimate.span(places)]
 
 
 def rates_table(model: Result, point: OperatingPoint) -> Table:

@@ -1,7 +1,6 @@
 """The tables of an evaluation's models and their areas, which the terminal and the report share."""
 
 import math
-import re
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
 
@@ -269,16 +268,12 @@ def parts_table(evaluation: Evaluation, kind: str, parts: Sequence[Result], capt
         "Az (AUC)": [part.auc.text() for part in shown],
     }
     if with_thresholds(shown):
-        columns["Threshold"] = [_cut_off_cell(part) for part in shown]
+        columns["Threshold"] = [
+            say.cut_off(p) if p.points and p.points[0].cut_off.digits else "–" for p in shown
+        ]
         columns |= {name.capitalize(): _rate_cells(shown, r) for r, name in ALL_RATE_NAMES.items()}
     names = name_cell(kind), [name_cell(part.name) for part in shown]
     return from_columns([names, *columns.items()], caption + cut_note(parts))
-
-
-def _cut_off_cell(part: Result) -> str:
-    """A part's threshold. A fold's is its model's, and so is described under that name."""
-    found = part.operating_point and re.search(r"[≥≤] \S+$", part.operating_point.description)
-    return found[0] if found else "–"
 
 
 def _rate_cells(results: Sequence[Result], rate: str) -> list[str]:

@@ -14,10 +14,14 @@ from rocteach import roc
 from rocteach.core.curve import curve_of
 from rocteach.core.thresholds import with_specificity, youden
 from rocteach.evaluation.calls import Calls
+from rocteach.evaluation.cut_off import CutOff
 from rocteach.evaluation.resampling import cross_validated
-from rocteach.evaluation.threshold_text import rule_text
 from rocteach.stats.intervals import wilson
 from rocteach.stats.sample import Sample
+
+
+def rule_text(curve, point):
+    return str(CutOff.at(curve, point, "score"))
 
 
 def out_of_sample(curve, pick, seed):

@@ -122,7 +122,7 @@ def test_a_known_cut_off_can_meet_targets_for_the_other_markers():
     crp, albumin, _ = found.models
     assert [point.rule for point in crp.points] == ["fixed"] and crp.at_target
     assert crp.operating_point.at_target is None
-    assert [point.cleared for point in albumin.points] == ["albumin > 42", "albumin > 32"]
+    assert [point.cut_off.cleared() for point in albumin.points] == ["albumin > 42", "albumin > 32"]
     assert "albumin > 42" in str(found)
 
 

@@ -8,7 +8,7 @@ from rocteach.evaluation.verdict import phrases as say
 from rocteach.evaluation.verdict.fits import about_fits
 from rocteach.evaluation.verdict.gates import requirement
 from rocteach.evaluation.verdict.slices import in_slices
-from rocteach.wording import amount, decimal, given_percent, listing, percent, plural, quote
+from rocteach.wording import amount, decimal, given_percent, in_percent, listing, plural, quote
 
 FEW_CASES = 30
 
@@ -114,8 +114,8 @@ def _missed_in_test(scores: list[tuple[str, Result]]) -> Iterator[str]:
             found = getattr(point, rate)
             yield (
                 f"On the test rows, the threshold for {name} misses the target of"
-                f" {given_percent(least)} {ALL_RATE_NAMES[rate]}: it gives {percent(found.value)}"
-                f" (interval {say.rate_span(found)})."
+                f" {given_percent(least)} {ALL_RATE_NAMES[rate]}: it gives"
+                f" {found.text(write=in_percent, label='interval ')}."
             )
 
 

@@ -52,7 +52,7 @@ def _unstable(result: Result) -> str:
     names = ("rule-out cut-off", "rule-in cut-off") if result.between else ("cut-off",)
     ranges = {
         name: " to ".join(
-            f"{end.description.removeprefix(f'{result.name} ')} (sensitivity {percent(end.tpr, 0)},"
+            f"{end.cut_off.bound} (sensitivity {percent(end.tpr, 0)},"
             f" specificity {percent(end.tnr, 0)})"
             for end in point.unstable
         )

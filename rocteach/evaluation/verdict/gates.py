@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from rocteach.evaluation import methods
 from rocteach.evaluation.results import Evaluation, Gate
 from rocteach.evaluation.verdict import phrases as say
-from rocteach.wording import decimal, listing, plural
+from rocteach.wording import listing, plural
 
 
 def gate_text(evaluation: Evaluation, gate: Gate) -> str:
@@ -42,7 +42,7 @@ def difference(evaluation: Evaluation, gate: Gate) -> str:
     places = say.area_places(gap)
     while places < 9 and gap.low != limit == round(gap.low, places):
         places += 1  # or the end would seem to lie on the limit
-    return f"{decimal(gap.value, places)} ({say.level(evaluation)} interval {gap.span(places)})"
+    return gap.text(places, label=f"{say.level(evaluation)} interval ")
 
 
 def verdict(gate: Gate) -> str:

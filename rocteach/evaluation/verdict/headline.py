@@ -5,7 +5,7 @@ import math
 from rocteach.evaluation.results import Evaluation, Result, lowest_first
 from rocteach.evaluation.verdict import answer, gates, targets
 from rocteach.evaluation.verdict import phrases as say
-from rocteach.wording import amount, listing, plural, quote, shorten
+from rocteach.wording import amount, listing, plural, quote
 
 
 def headline(evaluation: Evaluation) -> list[str]:
@@ -84,8 +84,8 @@ def _cut_offs(evaluation: Evaluation, model: Result) -> str:
     if not (out.fn + out.tn and into.tp + into.fp):
         return "One of the two targets leaves no useful cut-off."
     return (
-        f"A case is ruled out if {shorten(out.cleared, 140)} and ruled in if"
-        f" {say.rule(model, point=into)}; {share} of cases{say.by_weight(evaluation)}"
+        f"A case is ruled out if {out.cut_off.cleared()} and ruled in if"
+        f" {into.cut_off.rule()}; {share} of cases{say.by_weight(evaluation)}"
         f" {'are both' if between.overlap else 'are left undecided'}."
     )
 

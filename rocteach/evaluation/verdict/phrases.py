@@ -5,11 +5,12 @@ import math
 from rocteach.core.curve import Curve
 from rocteach.evaluation.results import Evaluation, Result
 from rocteach.evaluation.rules import OperatingPoint
-from rocteach.stats.intervals import Estimate
+from rocteach.stats.intervals import Estimate, Write
 from rocteach.wording import (
     class_words,
     decimal,
     given_percent,
+    in_percent,
     is_code,
     p_value,
     percent,
@@ -37,11 +38,10 @@ def area_span(estimate: Estimate) -> str:
     return estimate.span(area_places(estimate))
 
 
-def with_interval(estimate: Estimate, evaluation: Evaluation) -> str:
-    """An area or a difference, followed by its interval."""
-    if math.isnan(estimate.low):
-        return f"{area(estimate)} (no interval)"
-    return f"{area(estimate)} ({level(evaluation)} interval {area_span(estimate)})"
+def with_interval(estimate: Estimate, evaluation: Evaluation, write: Write = decimal) -> str:
+    """An area, a difference or a rate, followed by its interval."""
+    text = estimate.text(area_places(estimate), write, f"{level(evaluation)} interval ")
+    return f"{text} (no interval)" if math.isnan(estimate.low) else text
 
 
 def rate(value: float, cases: float) -> str:
@@ -49,16 +49,10 @@ def rate(value: float, cases: float) -> str:
     return percent(value, 0 if cases < 100 else 1)
 
 
-def rate_span(estimate: Estimate) -> str:
-    """A rate's interval, as percentages."""
-    places = places_to_show(estimate.high - estimate.low) - 2
-    return f"{percent(estimate.low, places)} to {percent(estimate.high, places)}"
-
-
 def rates_apart(one: float, other: float) -> tuple[str, str]:
     """Two rates as percentages, with the digits that it takes to tell them apart."""
-    places = places_to_show(abs(one - other)) - 2
-    return percent(one, places), percent(other, places)
+    places = places_to_show(abs(one - other))
+    return in_percent(one, places), in_percent(other, places)
 
 
 def small_rate(value: float, cases: float) -> str:
@@ -103,7 +97,7 @@ def scores(result: Result, model: str) -> list[tuple[str, Result]]:
 
 def rule(model: Result, width: int = 120, point: OperatingPoint | None = None) -> str:
     """A model's threshold rule, with a long name cut short and the number kept whole."""
-    return (point or model.points[0]).description.replace(model.name, shorten(model.name, width), 1)
+    return (point or model.points[0]).cut_off.rule(width)
 
 
 def by_weight(evaluation: Evaluation) -> str:
@@ -113,8 +107,7 @@ def by_weight(evaluation: Evaluation) -> str:
 
 def cut_off(model: Result) -> str:
     """A model's threshold rule without its name, such as "≥ 0.35"."""
-    assert model.operating_point is not None
-    return model.operating_point.description.removeprefix(f"{model.name} ")
+    return model.points[0].cut_off.bound
 
 
 def classes(curve: Curve) -> tuple[str, str]:

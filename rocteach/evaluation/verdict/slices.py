@@ -8,7 +8,7 @@ from rocteach.evaluation.results import Evaluation, Result, Slicing
 from rocteach.evaluation.rules import ALL_RATE_NAMES, RATE_NAMES
 from rocteach.evaluation.verdict import phrases as say
 from rocteach.stats.groups import mean_area
-from rocteach.wording import decimal, given_percent, listing, percent, quote
+from rocteach.wording import decimal, given_percent, in_percent, listing, quote
 
 _MOST_NAMED = 4
 
@@ -128,7 +128,8 @@ def _missed(evaluation: Evaluation, model: Result, slicing: Slicing) -> Iterator
     for name, found in missed.items():
         rates = [(part, getattr(result.operating_point, rate)) for part, result in found]
         places = (
-            f"{quote(part.name)} ({percent(value.value)}, interval {say.rate_span(value)})"
+            f"{quote(part.name)} ({value.figure(write=in_percent)},"
+            f" interval {value.span(write=in_percent)})"
             for part, value in sorted(rates, key=lambda place: place[1].value)
         )
         untold = [part for part, _ in found if part.name not in told]

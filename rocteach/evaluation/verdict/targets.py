@@ -5,8 +5,8 @@ import math
 from rocteach.evaluation.parts import PARTIAL_AREA
 from rocteach.evaluation.results import Evaluation, Result
 from rocteach.evaluation.verdict import phrases as say
-from rocteach.stats.intervals import Estimate
-from rocteach.wording import amount, decimal, listing, percent, plural, shorten
+from rocteach.stats.paired import led_by
+from rocteach.wording import amount, decimal, in_percent, listing, plural
 
 
 def at_targets(evaluation: Evaluation, model: Result) -> str:
@@ -14,7 +14,7 @@ def at_targets(evaluation: Evaluation, model: Result) -> str:
     if not model.at_targets:
         return ""
     found = [
-        f"The {name} is {_rate(evaluation, rate, model)} for {say.name(model)}."
+        f"The {name} is {say.with_interval(rate, evaluation, in_percent)} for {say.name(model)}."
         f"{_against_others(evaluation, model, name)}"
         for name, rate in model.at_targets.items()
     ]
@@ -28,7 +28,10 @@ def in_brief(evaluation: Evaluation, model: Result) -> str:
     """A model's rate at each target, or else its partial area, in one sentence."""
     if not model.at_targets:
         return _partial_sentence(evaluation, model)
-    rates = [f"{name} is {_rate(evaluation, r, model)}" for name, r in model.at_targets.items()]
+    rates = [
+        f"{name} is {say.with_interval(rate, evaluation, in_percent)}"
+        for name, rate in model.at_targets.items()
+    ]
     whose = f"For {say.name(model)}, the" if len(evaluation.models) > 1 else "The"
     return f"{whose} {', and the '.join(rates)}."
 
@@ -43,7 +46,7 @@ def partial_area(evaluation: Evaluation, model: Result) -> str:
 def _partial_sentence(evaluation: Evaluation, model: Result) -> str:
     if not (part := model.partial_auc):
         return ""
-    area = say.with_interval(Estimate(part.standardised, part.low, part.high), evaluation)
+    area = say.with_interval(part.estimate, evaluation)
     return (
         f"Up to a false positive rate of {evaluation.options.max_fpr:g},"
         f" {say.called(evaluation, model)} has a {PARTIAL_AREA} of {area}, where guessing"
@@ -51,18 +54,10 @@ def _partial_sentence(evaluation: Evaluation, model: Result) -> str:
     )
 
 
-def _rate(evaluation: Evaluation, rate: Estimate, model: Result) -> str:
-    if math.isnan(rate.low):
-        return f"{percent(rate.value, 0)} (no interval)"
-    return f"{percent(rate.value)} ({say.level(evaluation)} interval {say.rate_span(rate)})"
-
-
 def _against_others(evaluation: Evaluation, model: Result, measure: str) -> str:
     """Who really differs from a model in one part of the curve, after Holm's adjustment."""
-    tests = [
-        pair for part in evaluation.contest.parts if part.measure == measure for pair in part.pairs
-    ]
-    led = [pair.led_by(model.name) for pair in tests if model.name in (pair.a, pair.b)]
+    tests = (part.pairs for part in evaluation.contest.parts if part.measure == measure)
+    led = led_by(model.name, next(tests, ()))
     if not led:
         return ""
     verdicts: dict[str, list[str]] = {}
@@ -90,13 +85,13 @@ def two_cut_offs(evaluation: Evaluation, result: Result) -> str:
     text = "No cut-off that sensitive rules any case out."
     if out.fn + out.tn:
         text = (
-            f"Rule out if {shorten(out.cleared, 140)}: that gives a sensitivity of"
+            f"Rule out if {out.cut_off.cleared()}: that gives a sensitivity of"
             f" {say.rate(out.tpr.value, cases)}, and here {say.rate(out.npv.value, cases)} of the"
             f" cases that it clears are negative{weighted}."
         )
     if into.tp + into.fp:
         text += (
-            f" Rule in if {say.rule(result, point=into)}: that gives a specificity of"
+            f" Rule in if {into.cut_off.rule()}: that gives a specificity of"
             f" {say.rate(into.tnr.value, cases)}, and here"
             f" {say.small_rate(into.precision.value, cases)} of its calls are right{weighted}."
         )

@@ -7,10 +7,10 @@ from operator import attrgetter
 from rocteach.evaluation.results import Evaluation, Result
 from rocteach.evaluation.rules import OperatingPoint
 from rocteach.evaluation.verdict import phrases as say
-from rocteach.stats.intervals import Estimate
+from rocteach.stats.intervals import Estimate, Write
 from rocteach.views.blocks import Table
 from rocteach.views.result_tables import Column, from_columns, name_cell
-from rocteach.wording import amount, decimal, given_percent, listing, percent, places_to_show
+from rocteach.wording import amount, decimal, given_percent, in_percent, listing
 
 _NONE = "–"
 _RATES = {"Sensitivity": "tpr", "Specificity": "tnr", "PPV": "precision", "NPV": "npv"}
@@ -28,13 +28,6 @@ def markers(evaluation: Evaluation) -> list[tuple[str, Result]]:
     ]
 
 
-def cut_off(result: Result, point: OperatingPoint) -> str:
-    """A cut-off without its marker's name, such as "≥ 0.35"."""
-    if math.isnan(point.threshold):
-        return "none"
-    return point.description.removeprefix(f"{result.name} ")
-
-
 def accuracy_table(evaluation: Evaluation) -> Table:
     """A row for each marker and cut-off. A line break in a cell comes before its interval."""
     rows: list[tuple[str, Result, OperatingPoint | None]] = [
@@ -48,17 +41,17 @@ def accuracy_table(evaluation: Evaluation) -> Table:
         return [cell(result, point) if point else _NONE for _, result, point in rows]
 
     def rate(title: str, field: str) -> Column:
-        return f"{title}, %{ci}", cells(lambda _, p: _percentages(attrgetter(field)(p)))
+        return f"{title}, %{ci}", cells(lambda _, p: _cell(attrgetter(field)(p), 3, _without_sign))
 
     def ratio(title: str, field: str) -> Column:
-        return title + ci, cells(lambda _, point: _decimals(getattr(point, field), 2))
+        return title + ci, cells(lambda _, point: _cell(getattr(point, field), 2))
 
     def count(field: str) -> Column:
         return field.upper(), cells(lambda _, point: amount(getattr(point, field)))
 
     columns: list[Column] = [
         (_first_heading(evaluation), [name_cell(name) for name, _, _ in rows]),
-        (f"AUC{ci}", [_decimals(r.auc, say.area_places(r.auc)) for _, r, _ in rows]),
+        (f"AUC{ci}", [_cell(r.auc, say.area_places(r.auc)) for _, r, _ in rows]),
     ]
     if evaluation.multiclass:
         columns.append(("Cases in class", [amount(result.cases) for _, result, _ in rows]))
@@ -82,35 +75,21 @@ def _first_heading(evaluation: Evaluation) -> str:
 
 
 def _cut_off_cell(result: Result, point: OperatingPoint) -> str:
-    text = cut_off(result, point)
+    text = point.cut_off.bound if point.cut_off.digits else "none"
     if len(result.points) == 1:
         return text
     if point is result.points[1]:
         return f"{text}\n(rule in)"
-    return f"{text}\n(rule out if {cleared(result, point)})"
+    return f"{text}\n(rule out if {point.cut_off.opposite})"
 
 
-def cleared(result: Result, point: OperatingPoint) -> str:
-    """The results that a cut-off leaves negative, such as "< 0.35"."""
-    return point.cleared.removeprefix(f"{result.name} ")
+def _cell(estimate: Estimate, places: int, write: Write = decimal) -> str:
+    value = _NONE if math.isnan(estimate.value) else estimate.figure(places, write)
+    return value if math.isnan(estimate.low) else f"{value}\n({estimate.span(places, write, '–')})"
 
 
-def _cell(estimate: Estimate, text: Callable[[float], str]) -> str:
-    if math.isnan(estimate.value):
-        return _NONE
-    if math.isnan(estimate.low):
-        return text(estimate.value)
-    return f"{text(estimate.value)}\n({text(estimate.low)}–{text(estimate.high)})"
-
-
-def _decimals(estimate: Estimate, places: int) -> str:
-    places = places_to_show(estimate.high - estimate.low, places)
-    return _cell(estimate, lambda value: decimal(value, places))
-
-
-def _percentages(estimate: Estimate) -> str:
-    places = places_to_show(estimate.high - estimate.low) - 2
-    return _cell(estimate, lambda value: percent(value, places).removesuffix("%"))
+def _without_sign(value: float, places: int) -> str:
+    return in_percent(value, places).removesuffix("%")
 
 
 def _caption(evaluation: Evaluation) -> Iterator[str]:

@@ -10,17 +10,17 @@ from rocteach.evaluation.parts import targets
 from rocteach.evaluation.results import Evaluation, Result, Slicing
 from rocteach.evaluation.rules import OperatingPoint
 from rocteach.evaluation.verdict import phrases as say
-from rocteach.stats.intervals import Estimate
-from rocteach.stats.paired import Pair
+from rocteach.stats.intervals import Estimate, Write
+from rocteach.stats.paired import Pair, led_by
 from rocteach.tables.cases import MISSING_LEVEL
-from rocteach.views.paper.accuracy import cleared, cut_off, markers
+from rocteach.views.paper.accuracy import markers
 from rocteach.views.paper.flow import population
 from rocteach.wording import (
     amount,
     decimal,
+    in_percent,
     listing,
     percent,
-    places_to_show,
     plural,
     quote,
 )
@@ -76,29 +76,26 @@ def to_check(evaluation: Evaluation) -> Iterator[str]:
         )
 
 
-def _with_ci(evaluation: Evaluation, estimate: Estimate, value: str, span: str) -> str:
-    return value if math.isnan(estimate.low) else f"{value} ({say.level(evaluation)} CI {span})"
+def _with_ci(
+    evaluation: Evaluation, estimate: Estimate, places: int, write: Write = decimal
+) -> str:
+    return estimate.text(places, write, f"{say.level(evaluation)} CI ")
 
 
 def area(evaluation: Evaluation, estimate: Estimate) -> str:
     """An area, or a difference of two, with its interval."""
-    return _with_ci(evaluation, estimate, say.area(estimate), say.area_span(estimate))
-
-
-def _number(evaluation: Evaluation, estimate: Estimate) -> str:
-    return _with_ci(evaluation, estimate, decimal(estimate.value, 2), estimate.span(2))
+    return _with_ci(evaluation, estimate, say.area_places(estimate))
 
 
 def _rate(evaluation: Evaluation, estimate: Estimate) -> str:
-    value = percent(estimate.value, places_to_show(estimate.high - estimate.low) - 2)
-    return _with_ci(evaluation, estimate, value, say.rate_span(estimate))
+    return _with_ci(evaluation, estimate, 3, in_percent)
 
 
 def _points(evaluation: Evaluation, gap: Estimate) -> str:
     """A difference between two rates."""
     points = Estimate(100 * gap.value, 100 * gap.low, 100 * gap.high)
-    value = f"{decimal(points.value, 1)} percentage points"
-    return _with_ci(evaluation, points, value, points.span(1))
+    interval = "" if math.isnan(gap.low) else f" ({say.level(evaluation)} CI {points.span(1)})"
+    return f"{points.figure(1)} percentage points{interval}"
 
 
 def results(evaluation: Evaluation) -> Iterator[str]:
@@ -136,11 +133,10 @@ def _comparisons(evaluation: Evaluation) -> Iterator[str]:
 
     def against_leader(measure: str, pairs: tuple[Pair, ...]) -> str:
         gap = _points if measure in targets(evaluation.options) else area
-        led = [pair.led_by(leader) for pair in pairs if leader in (pair.a, pair.b)]
         gaps = (
             f"{gap(evaluation, pair.difference)} against {say.name(pair.b)}"
             f" ({'adjusted ' if many else ''}{say.p_equals(pair.p_adjusted)})"
-            for pair in led
+            for pair in led_by(leader, pairs)
         )
         gaps_text = listing(gaps, most=_MOST)
         return f"The paired difference in {measure} for {say.name(leader)} was {gaps_text}."
@@ -181,7 +177,7 @@ def _of_marker(evaluation: Evaluation, name: str, result: Result) -> Iterator[st
         sentences.append(
             f"the standardised partial AUC, for a specificity of at least"
             f" {1 - (evaluation.options.max_fpr or 0):.10g}, was"
-            f" {area(evaluation, Estimate(part.standardised, part.low, part.high))}."
+            f" {area(evaluation, part.estimate)}."
         )
     if (fit := result.binormal) is not None:
         sentences.append(
@@ -191,9 +187,9 @@ def _of_marker(evaluation: Evaluation, name: str, result: Result) -> Iterator[st
     if (fits := result.calibration) and not math.isnan(fits.slope.value):
         sentences.append(
             f"with its values read as risks, the calibration slope was"
-            f" {_number(evaluation, fits.slope)}, the intercept"
-            f" {_number(evaluation, fits.intercept)}, and the ratio of observed to expected"
-            f" {_number(evaluation, fits.observed_expected)}."
+            f" {_with_ci(evaluation, fits.slope, 2)}, the intercept"
+            f" {_with_ci(evaluation, fits.intercept, 2)}, and the ratio of observed to expected"
+            f" {_with_ci(evaluation, fits.observed_expected, 2)}."
         )
         if fits.clipped:
             sentences.append(
@@ -207,15 +203,15 @@ def _cut_offs(evaluation: Evaluation, result: Result) -> Iterator[str]:
     if not result.points:
         return
     first, last, between = result.points[0], result.points[-1], result.between
-    rule = cut_off(result, first)
+    rule = first.cut_off.bound
     if between is None or first.description == last.description:
         both = ", which met both targets," if between else ""
-        yield from _at_cut_off(evaluation, result, first, f"a cut-off of {rule}{both}")
+        yield from _at_cut_off(evaluation, first, f"a cut-off of {rule}{both}")
         return
-    which = f"the rule-out cut-off (negative if {cleared(result, first)})"
-    yield from _at_cut_off(evaluation, result, first, which)
-    which = f"the rule-in cut-off (positive if {cut_off(result, last)})"
-    yield from _at_cut_off(evaluation, result, last, which)
+    which = f"the rule-out cut-off (negative if {first.cut_off.opposite})"
+    yield from _at_cut_off(evaluation, first, which)
+    which = f"the rule-in cut-off (positive if {last.cut_off.bound})"
+    yield from _at_cut_off(evaluation, last, which)
     cases = f"{amount(between.positives)} positive and {amount(between.negatives)} negative cases"
     if between.overlap:
         yield f"the two overlapped by {cases}, so any one cut-off between them met both targets."
@@ -223,9 +219,7 @@ def _cut_offs(evaluation: Evaluation, result: Result) -> Iterator[str]:
         yield f"between the two, {cases} were neither ruled out nor ruled in."
 
 
-def _at_cut_off(
-    evaluation: Evaluation, result: Result, point: OperatingPoint, which: str
-) -> Iterator[str]:
+def _at_cut_off(evaluation: Evaluation, point: OperatingPoint, which: str) -> Iterator[str]:
     if math.isnan(point.threshold):
         yield "the rule for the cut-off classed no case as positive."
         return
@@ -243,7 +237,7 @@ def _at_cut_off(
             f" specificity {percent(fresh.tnr)}."
         )
     if point.unstable:
-        ends = (end.description.removeprefix(f"{result.name} ") for end in point.unstable)
+        ends = (end.cut_off.bound for end in point.unstable)
         yield f"the cut-off was unstable, and ranged from {' to '.join(ends)}."
 
 

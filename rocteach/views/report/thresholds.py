@@ -1,8 +1,6 @@
 """The chosen threshold: its rates, and the explorer."""
 
-import math
-
-from rocteach.evaluation.results import Evaluation, Result
+from rocteach.evaluation.results import Evaluation
 from rocteach.evaluation.verdict import phrases as say
 from rocteach.views import rate_tables
 from rocteach.views.blocks import Heading, Paragraph, Section
@@ -47,7 +45,7 @@ def thresholds(evaluation: Evaluation) -> Section:
 
 def _explorer(evaluation: Evaluation) -> Explorer:
     models = [
-        Explored(model.curve, model.name, model.point, _as_stated(model))
+        Explored(model.curve, model.name, model.point, model.points[0].cut_off.digits)
         for model in evaluation.featured
         if model.curve
     ]
@@ -55,8 +53,3 @@ def _explorer(evaluation: Evaluation) -> Explorer:
     if len(models) > MOST_MODELS:
         caption += f" The web page offers the {MOST_MODELS} leading models."
     return explorer_of(models, caption, "Back to the report's threshold")
-
-
-def _as_stated(model: Result) -> str:
-    """The number in a model's rule, which need not be one of its scores."""
-    return "" if math.isnan(model.points[0].threshold) else say.cut_off(model).split()[-1]
