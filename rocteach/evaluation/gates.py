@@ -6,7 +6,7 @@ from dataclasses import replace
 from rocteach.evaluation import methods
 from rocteach.evaluation.assess import unscored_worst
 from rocteach.evaluation.contest import Referee
-from rocteach.evaluation.results import Gate, Result, Verdict
+from rocteach.evaluation.results import AreaGate, BaselineGate, Gate, Result, Verdict
 from rocteach.options import Options
 from rocteach.stats.intervals import Estimate
 from rocteach.tables.cases import Cases, Model
@@ -22,10 +22,10 @@ def gates(cases: Cases, results: Sequence[Result], options: Options) -> Iterator
     if (least := options.require_auc) is not None:
         for result in map(known.__getitem__, candidates):
             area = result.auc_unscored_worst or result.auc
-            yield Gate("require-auc", result.name, area.low > least, auc=area, required=least)
+            yield AreaGate(model=result.name, passed=area.low > least, auc=area, required=least)
 
 
-def _against_baseline(referee: Referee, model: Model, baseline: Model) -> Gate:
+def _against_baseline(referee: Referee, model: Model, baseline: Model) -> BaselineGate:
     """The paired test on all the baseline's cases, where any that the model lacks rank worst."""
     cases, options = referee.cases, referee.options
     rows = cases.rows_of(baseline)
@@ -43,8 +43,7 @@ def _against_baseline(referee: Referee, model: Model, baseline: Model) -> Gate:
     if unscored:
         used.append(methods.UNSCORED_WORST)
     verdict = _verdict(difference, options.margin)
-    return Gate(
-        kind="baseline",
+    return BaselineGate(
         model=model.name,
         passed=verdict in ("better", "no-worse"),
         verdict=verdict,

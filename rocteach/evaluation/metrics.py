@@ -17,8 +17,9 @@ def metrics(evaluation: "Evaluation") -> dict[str, float]:
     prefixes = _keys(model.name for model in models) if models[1:] else {models[0].name: ""}
     found = {prefixes[m.name] + key: value for m in models for key, value in _numbers(m)}
     for gate in evaluation.gates:
-        name = prefixes[gate.model] + gate.kind.replace("-", "_")
-        found |= {f"{name}_passed": gate.passed, f"{name}_difference": gate.difference}
+        found[f"{prefixes[gate.model]}{gate.kind.replace('-', '_')}_passed"] = gate.passed
+    for gate in evaluation.baseline_gates:
+        found[f"{prefixes[gate.model]}baseline_difference"] = gate.difference
     flat: dict[str, Any] = {}
     for key, value in found.items():
         if hasattr(value, "low"):

@@ -254,26 +254,38 @@ class Contest:
 Verdict = Literal["better", "no-worse", "worse", "undecided"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Gate:
     """A test that one model must pass, or the exit status is 3."""
 
-    kind: Literal["baseline", "require-auc"]
+    kind: str
     model: str
     passed: bool
     text: str = ""
-    auc: Estimate | None = None  # as judged, with unscored cases ranked worst
-    required: float | None = None
-
-    # Against a baseline, on the cases that it scored
-    verdict: Verdict | None = None
-    baseline: str | None = None
-    baseline_auc: Estimate | None = None
-    difference: Estimate | None = None
-    margin: float | None = None
-    cases: int | None = None
-    unscored: int | None = None  # those of them that the model did not score
+    auc: Estimate  # as judged, with unscored cases ranked worst
     methods: tuple[Method, ...] = unsaved(())
+
+
+@dataclass(frozen=True, kw_only=True)
+class AreaGate(Gate):
+    """The model's interval must lie above a required area."""
+
+    kind: str = "require-auc"
+    required: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class BaselineGate(Gate):
+    """The model must be no worse than a baseline, on the cases that the baseline scored."""
+
+    kind: str = "baseline"
+    verdict: Verdict
+    baseline: str
+    baseline_auc: Estimate
+    difference: Estimate
+    margin: float
+    cases: int
+    unscored: int  # those of them that the model did not score
 
 
 @dataclass(frozen=True)
@@ -308,6 +320,7 @@ class Finding:
 
     code: str
     text: str
+    about: tuple[str, ...] = unsaved(())  # the scores that it opens with, as they are named there
 
 
 @dataclass(frozen=True, repr=False)
@@ -350,8 +363,16 @@ class Evaluation(Displayable):
     @property
     def short_of_requirement(self) -> list[Result]:
         """The models whose interval, with unscored cases ranked worst, fails `require_auc`."""
-        short = {gate.model for gate in self.unmet if gate.kind == "require-auc"}
+        short = {gate.model for gate in self.area_gates if not gate.passed}
         return [model for model in self.models if model.name in short]
+
+    @property
+    def area_gates(self) -> list[AreaGate]:
+        return [gate for gate in self.gates if isinstance(gate, AreaGate)]
+
+    @property
+    def baseline_gates(self) -> list[BaselineGate]:
+        return [gate for gate in self.gates if isinstance(gate, BaselineGate)]
 
     @property
     def unmet(self) -> list[Gate]:

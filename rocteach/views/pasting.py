@@ -23,7 +23,7 @@ def markdown(evaluation: Evaluation) -> str:
     status = ""
     if evaluation.gates:
         status = "Not passed: " if evaluation.unmet else "Passed: "
-    required = [g.text for g in evaluation.gates if g.kind == "require-auc" and g.passed]
+    required = [g.text for g in evaluation.area_gates if g.passed]
     parts = [
         f"### {status}ROC analysis of {escaped(evaluation.data.name)}",
         *map(escaped, (*evaluation.answer, *required[:3])),

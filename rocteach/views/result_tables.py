@@ -131,22 +131,21 @@ def _repeats(column: Column, targets: dict[str, list[str]]) -> bool:
 
 def gates_table(evaluation: Evaluation) -> Table | None:
     """Each candidate against the baseline."""
-    gates = [gate for gate in evaluation.gates if gate.kind == "baseline"]
-    if not gates:
+    if not (gates := evaluation.baseline_gates):
         return None
     shown = sorted(gates, key=lambda gate: gate.passed)[:MOST_ROWS]
-    unscored = [gate.unscored or 0 for gate in shown]
+    unscored = [gate.unscored for gate in shown]
     columns = {
         "Candidate": [name_cell(gate.model) for gate in shown],
-        "Verdict": [_VERDICTS[gate.verdict] for gate in shown if gate.verdict],
+        "Verdict": [_VERDICTS[gate.verdict] for gate in shown],
         "Unscored": list(map(amount, unscored)) if any(unscored) else None,
-        "Az (AUC)": [say.area(gate.auc) for gate in shown if gate.auc],
-        "Baseline": [say.area(gate.baseline_auc) for gate in shown if gate.baseline_auc],
-        **_area_columns(evaluation, [g.difference for g in shown if g.difference], "Difference"),
+        "Az (AUC)": [say.area(gate.auc) for gate in shown],
+        "Baseline": [say.area(gate.baseline_auc) for gate in shown],
+        **_area_columns(evaluation, [g.difference for g in shown], "Difference"),
     }
     caption = (
-        f"Each candidate minus {say.name(str(gates[0].baseline))}, on the"
-        f" {plural(gates[0].cases or 0, 'case')} that it scored. The margin is {gates[0].margin:g}."
+        f"Each candidate minus {say.name(gates[0].baseline)}, on the"
+        f" {plural(gates[0].cases, 'case')} that it scored. The margin is {gates[0].margin:g}."
     )
     if any(unscored):
         caption += " A candidate's unscored cases are ranked at the worst place."

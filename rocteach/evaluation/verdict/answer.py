@@ -4,7 +4,7 @@ import math
 from typing import Literal
 
 from rocteach.core.confusion import Confusion
-from rocteach.evaluation.results import Evaluation, Gate, Result, lowest_first
+from rocteach.evaluation.results import Evaluation, Result, lowest_first
 from rocteach.evaluation.rules import OperatingPoint
 from rocteach.evaluation.verdict import phrases as say
 from rocteach.evaluation.verdict import targets
@@ -42,19 +42,20 @@ def by_topic(evaluation: Evaluation) -> list[tuple[Topic, str]]:
 
 def _verdicts(evaluation: Evaluation) -> list[str]:
     """Each candidate against the baseline, or if they are many, who passed. Failures come first."""
-    gates = [gate for gate in evaluation.gates if gate.kind == "baseline"]
+    gates = evaluation.baseline_gates
     texts = [gate.text for gate in sorted(gates, key=lambda gate: gate.passed)]
     if len(gates) > 3:
-        texts = [tally(evaluation, gates)]
+        texts = [tally(evaluation)]
     return [*shortfall(evaluation), *texts]
 
 
-def tally(evaluation: Evaluation, gates: list[Gate]) -> str:
+def tally(evaluation: Evaluation) -> str:
     """How many of several candidates cleared the baseline, and who did not."""
-    passed = [say.name(gate.model) for gate in gates if gate.passed]
+    gates = evaluation.baseline_gates
+    passed = sum(gate.passed for gate in gates)
     text = (
-        f"{'Passed' if len(passed) == len(gates) else 'Not passed'}: {len(passed)} of {len(gates)}"
-        f" candidates clear the baseline, {say.name(str(evaluation.data.baseline))}."
+        f"{'Passed' if passed == len(gates) else 'Not passed'}: {passed} of {len(gates)}"
+        f" candidates clear the baseline, {say.name(gates[0].baseline)}."
     )
     for verdict, words in (("worse", "Worse"), ("undecided", "Too few cases to say")):
         if names := [say.name(gate.model) for gate in gates if gate.verdict == verdict]:

@@ -1,11 +1,11 @@
 """What the reader should know besides the answer, in plain words, most important first."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 
-from rocteach.evaluation.results import Evaluation, Finding, Result
+from rocteach.evaluation.results import Evaluation, Finding
 from rocteach.evaluation.rules import ALL_RATE_NAMES
 from rocteach.evaluation.verdict import phrases as say
-from rocteach.evaluation.verdict.fits import about_fits
+from rocteach.evaluation.verdict import scores
 from rocteach.evaluation.verdict.gates import requirement
 from rocteach.evaluation.verdict.slices import in_slices
 from rocteach.wording import amount, decimal, given_percent, in_percent, listing, plural, quote
@@ -16,99 +16,33 @@ FEW_CASES = 30
 def findings(evaluation: Evaluation) -> tuple[Finding, ...]:
     """Doubts about the numbers come first, then the leading model's troubles, then the others'."""
     leader, *others = evaluation.featured
-    models = [(say.opens(evaluation, model), model) for model in evaluation.ranked]
-    scores = [score for name, model in models for score in say.scores(model, name)]
-    texts = [
-        *(("auc-required", text) for text in _requirement(evaluation)),
-        *_merged("constant-score", _constant, scores),
-        *_merged("below-chance", _below_chance, models),
-        *_merged("perfect-separation", _perfect, scores),
-        *_merged("hard-predictions", _hard, scores),
-        *_merged("threshold-outside", _out_of_range, scores),
-        *evaluation.data.notes,
-        *(("target-missed", text) for text in _missed_in_test(scores)),
+    return (
+        *_coded("auc-required", _requirement(evaluation)),
+        *scores.doubts(evaluation),
+        *(Finding(*note) for note in evaluation.data.notes),
+        *_coded("target-missed", _missed_in_test(evaluation)),
         *in_slices(evaluation, leader),
-        *(("few-cases", text) for text in _few_cases(evaluation)),
-        *(("curves-cross", text) for text in _crossings(evaluation)),
+        *_coded("few-cases", _few_cases(evaluation)),
+        *_coded("curves-cross", _crossings(evaluation)),
         *(found for model in others for found in in_slices(evaluation, model)),
-        *(("class-absent", text) for text in _absent(evaluation)),
-        *about_fits(evaluation, scores),
-        *(("rows-dropped", text) for text in _dropped(evaluation)),
-    ]
-    return tuple(Finding(code, text) for code, text in texts)
+        *_coded("class-absent", _absent(evaluation)),
+        *scores.fits(evaluation),
+        *_coded("rows-dropped", _dropped(evaluation)),
+    )
+
+
+def _coded(code: str, texts: Iterable[str]) -> list[Finding]:
+    return [Finding(code, text) for text in texts]
 
 
 def _requirement(evaluation: Evaluation) -> Iterator[str]:
-    if short := [gate for gate in evaluation.unmet if gate.kind == "require-auc"]:
+    if short := [gate for gate in evaluation.area_gates if not gate.passed]:
         yield requirement(evaluation, short)
 
 
-def _merged(
-    code: str, check: Callable[[Result], str], results: list[tuple[str, Result]]
-) -> list[tuple[str, str]]:
-    """One finding for all the named results of which a check says the same thing."""
-    named: dict[str, list[str]] = {}
-    for name, result in results:
-        named.setdefault(check(result), []).append(name)
-    return [(code, f"{listing(names)}: {text}") for text, names in named.items() if text]
-
-
-def _constant(model: Result) -> str:
-    if any(len(curve.scores) > 1 for curve in model.curves):
-        return ""
-    return "every case has the same score, so nothing is ranked and Az is 0.5 by definition."
-
-
-def _perfect(model: Result) -> str:
-    if 0 < model.auc.value < 1:
-        return ""
-    return (
-        "the classes are separated perfectly. That is rare on new cases, so check for a leak: "
-        "a score made from the label, or measured on the cases it was trained on."
-    )
-
-
-def _below_chance(model: Result) -> str:
-    reversed_classes = [quote(part.name) for part in model.classes if part.auc.high < 0.5]
-    if reversed_classes or (model.classes and model.auc.value < 0.5):
-        which = f"for {listing(reversed_classes)}" if reversed_classes else "on average"
-        return f"Az is below 0.5 {which}. Check that each score column belongs to its class."
-    if model.auc.value >= 0.5:
-        return ""
-    if not model.auc.high < 0.5:
-        return "Az is below the 0.5 of guessing, though that may be noise. No score was flipped."
-    lower = bool(model.curve and model.curve.lower)
-    return (
-        f"Az is {say.area(model.auc)}, below the 0.5 of guessing, so the score points the wrong"
-        f" way. It was not flipped. If a {'higher' if lower else 'lower'} score means positive,"
-        f" {'remove' if lower else 'add'} --lower for it and Az becomes"
-        f" {decimal(1 - model.auc.value)}. Otherwise check the positive class."
-    )
-
-
-def _hard(model: Result) -> str:
-    if max(len(curve.scores) for curve in model.curves) != 2:
-        return ""
-    return (
-        "the score takes only two values, as hard predictions do. The curve then has one point, and"
-        " Az is just the balanced accuracy there. Use probabilities or raw scores if you have them."
-    )
-
-
-def _out_of_range(model: Result) -> str:
-    point, curve = model.operating_point, model.curve
-    if not (point and curve) or 0 < model.point < len(curve.scores):
-        return ""
-    calls = f"calls {'every' if model.point else 'no'} case positive"
-    if point.rule == "fixed":
-        return f"the fixed threshold {calls}. Check that it is in the score's own units."
-    if point.tuning and point.tuning.tp and point.tuning.tn:
-        return f"the tuned threshold {calls}. Check that both sets of scores are on one scale."
-    return ""
-
-
-def _missed_in_test(scores: list[tuple[str, Result]]) -> Iterator[str]:
-    for name, point in ((name, point) for name, result in scores for point in result.points):
+def _missed_in_test(evaluation: Evaluation) -> Iterator[str]:
+    named = scores.named(evaluation)
+    for name, point in ((name, point) for name, result in named for point in result.points):
         if point.missed:
             rate, least = point.missed
             found = getattr(point, rate)

@@ -4,48 +4,41 @@ import math
 from collections.abc import Sequence
 
 from rocteach.evaluation import methods
-from rocteach.evaluation.results import Evaluation, Gate
+from rocteach.evaluation.results import BaselineGate, Evaluation, Gate
 from rocteach.evaluation.verdict import phrases as say
 from rocteach.wording import listing, plural
 
 
 def gate_text(evaluation: Evaluation, gate: Gate) -> str:
     """One gate's verdict, with its evidence."""
-    if gate.kind == "require-auc":
+    if not isinstance(gate, BaselineGate):
         return requirement(evaluation, [gate])
-    assert gate.baseline and gate.difference and gate.auc and gate.baseline_auc
-    opening = verdict(gate)
-    gap, limit = gate.difference, -evaluation.options.margin
-    if math.isnan(gap.low):
-        return (
-            f"{opening} The baseline scored {plural(gate.cases or 0, 'case')}, which give no paired"
-            " interval."
-        )
+    opening, cases = verdict(gate), plural(gate.cases, "case")
+    if math.isnan(gate.difference.low):
+        return f"{opening} The baseline scored {cases}, which give no paired interval."
     text = (
-        f"{opening} On {plural(gate.cases or 0, 'case')}, its Az is {say.area(gate.auc)} against"
-        f" {say.area(gate.baseline_auc)}, a difference of {difference(evaluation, gate)}. To pass,"
-        f" the interval must lie above {'−' if limit else ''}{abs(limit):g}."
+        f"{opening} On {cases}, its {areas(evaluation, gate)} To pass, the interval must lie above"
+        f" {'−' if gate.margin else ''}{gate.margin:g}."
     )
     if methods.GATE_FLOOR in gate.methods:
         text += " Its lower end allows for a gross failure too rare to show in so many cases."
-    if lacking := evaluation.data.labelled - (gate.cases or 0):
+    if lacking := evaluation.data.labelled - gate.cases:
         text += f" That leaves out {plural(lacking, 'case')} that the baseline did not score."
     return text
 
 
-def difference(evaluation: Evaluation, gate: Gate) -> str:
-    """A candidate's difference from the baseline, with digits that show which side it is on."""
-    assert gate.difference is not None
-    gap, limit = gate.difference, -evaluation.options.margin
-    if math.isnan(gap.low):
-        return say.with_interval(gap, evaluation)
-    places = say.area_places(gap)
-    while places < 9 and gap.low != limit == round(gap.low, places):
+def areas(evaluation: Evaluation, gate: BaselineGate) -> str:
+    """The two areas and their difference, with digits that show which side of the limit it is."""
+    gap, places = gate.difference, say.area_places(gate.difference)
+    while places < 9 and gap.low != -gate.margin == round(gap.low, places):
         places += 1  # or the end would seem to lie on the limit
-    return gap.text(places, label=f"{say.level(evaluation)} interval ")
+    return (
+        f"Az is {say.area(gate.auc)} against {say.area(gate.baseline_auc)}, a difference of"
+        f" {say.with_interval(gap, evaluation, places=places)}."
+    )
 
 
-def verdict(gate: Gate) -> str:
+def verdict(gate: BaselineGate) -> str:
     """Whether a candidate passed against the baseline, in one sentence."""
     lost = ""
     if gate.unscored:
@@ -53,8 +46,7 @@ def verdict(gate: Gate) -> str:
     return f"{'Passed' if gate.passed else 'Not passed'}: {lost}{_standing(gate)}"
 
 
-def _standing(gate: Gate) -> str:
-    assert gate.baseline and gate.difference and gate.margin is not None
+def _standing(gate: BaselineGate) -> str:
     me, rival = say.name(gate.model), "the baseline"
     if gate.baseline != "baseline":
         rival += f", {say.name(gate.baseline)}"
@@ -90,7 +82,6 @@ def requirement(evaluation: Evaluation, gates: Sequence[Gate]) -> str:
     unscored = {model.name: model.unscored for model in evaluation.models}
 
     def interval(gate: Gate) -> str:
-        assert gate.auc is not None
         text = say.area_span(gate.auc)
         if count := unscored[gate.model]:
             text += f", with its {plural(count, 'unscored case')} ranked at the worst place"

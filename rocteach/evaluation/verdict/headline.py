@@ -18,15 +18,10 @@ def headline(evaluation: Evaluation) -> list[str]:
 
 
 def _gate(evaluation: Evaluation) -> str:
-    judged = [gate for gate in evaluation.gates if gate.kind == "baseline"]
+    judged = evaluation.baseline_gates
     if len(judged) != 1:
-        return answer.tally(evaluation, judged) if judged else ""
-    [gate] = judged
-    assert gate.auc and gate.baseline_auc and gate.difference
-    return (
-        f"{gates.verdict(gate)} Its Az is {say.area(gate.auc)} against"
-        f" {say.area(gate.baseline_auc)}, a difference of {gates.difference(evaluation, gate)}."
-    )
+        return answer.tally(evaluation) if judged else ""
+    return f"{gates.verdict(judged[0])} Its {gates.areas(evaluation, judged[0])}"
 
 
 def _ranking(evaluation: Evaluation) -> str:

@@ -38,9 +38,11 @@ def area_span(estimate: Estimate) -> str:
     return estimate.span(area_places(estimate))
 
 
-def with_interval(estimate: Estimate, evaluation: Evaluation, write: Write = decimal) -> str:
+def with_interval(
+    estimate: Estimate, evaluation: Evaluation, write: Write = decimal, places: int | None = None
+) -> str:
     """An area, a difference or a rate, followed by its interval."""
-    text = estimate.text(area_places(estimate), write, f"{level(evaluation)} interval ")
+    text = estimate.text(places or area_places(estimate), write, f"{level(evaluation)} interval ")
     return f"{text} (no interval)" if math.isnan(estimate.low) else text
 
 

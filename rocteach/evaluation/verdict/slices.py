@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from rocteach.evaluation.results import Evaluation, Result, Slicing
+from rocteach.evaluation.results import Evaluation, Finding, Result, Slicing
 from rocteach.evaluation.rules import ALL_RATE_NAMES, RATE_NAMES
 from rocteach.evaluation.verdict import phrases as say
 from rocteach.stats.groups import mean_area
@@ -13,12 +13,12 @@ from rocteach.wording import decimal, given_percent, in_percent, listing, quote
 _MOST_NAMED = 4
 
 
-def in_slices(evaluation: Evaluation, model: Result) -> Iterator[tuple[str, str]]:
-    """(code, text) for each column. A slice's odd rates are told in the first that names it."""
+def in_slices(evaluation: Evaluation, model: Result) -> Iterator[Finding]:
+    """The findings for each column. A slice's odd rates are told in the first that names it."""
     for slicing in model.slicings:
-        yield from (("group-differs", text) for text in _areas(evaluation, model, slicing))
-        yield from (("rates-differ", text) for text in _rates(model, slicing))
-        yield from (("target-missed", text) for text in _missed(evaluation, model, slicing))
+        yield from (Finding("group-differs", text) for text in _areas(evaluation, model, slicing))
+        yield from (Finding("rates-differ", text) for text in _rates(model, slicing))
+        yield from (Finding("target-missed", text) for text in _missed(evaluation, model, slicing))
 
 
 def all_alike(evaluation: Evaluation, model: Result) -> str:

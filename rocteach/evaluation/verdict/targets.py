@@ -14,7 +14,7 @@ def at_targets(evaluation: Evaluation, model: Result) -> str:
     if not model.at_targets:
         return ""
     found = [
-        f"The {name} is {say.with_interval(rate, evaluation, in_percent)} for {say.name(model)}."
+        f"The {name} is {say.with_interval(rate, evaluation, in_percent, 3)} for {say.name(model)}."
         f"{_against_others(evaluation, model, name)}"
         for name, rate in model.at_targets.items()
     ]
@@ -29,7 +29,7 @@ def in_brief(evaluation: Evaluation, model: Result) -> str:
     if not model.at_targets:
         return _partial_sentence(evaluation, model)
     rates = [
-        f"{name} is {say.with_interval(rate, evaluation, in_percent)}"
+        f"{name} is {say.with_interval(rate, evaluation, in_percent, 3)}"
         for name, rate in model.at_targets.items()
     ]
     whose = f"For {say.name(model)}, the" if len(evaluation.models) > 1 else "The"

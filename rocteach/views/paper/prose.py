@@ -154,16 +154,13 @@ def _comparisons(evaluation: Evaluation) -> Iterator[str]:
             f"These comparisons hold for the groups of {listing(columns)} that were studied, and do"
             " not show that they would hold in others."
         )
-    for gate in evaluation.gates[:_MOST]:
-        if gate.baseline and gate.difference:
-            claim = (
-                f"Non-inferiority at a margin of {gate.margin:g}" if gate.margin else "Superiority"
-            )
-            yield (
-                f"{claim} was {'' if gate.passed else 'not '}shown for {say.name(gate.model)}"
-                f" against {say.name(gate.baseline)}: the difference in AUC was"
-                f" {area(evaluation, gate.difference)}."
-            )
+    for gate in evaluation.baseline_gates[:_MOST]:
+        claim = f"Non-inferiority at a margin of {gate.margin:g}" if gate.margin else "Superiority"
+        yield (
+            f"{claim} was {'' if gate.passed else 'not '}shown for {say.name(gate.model)} against"
+            f" {say.name(gate.baseline)}: the difference in AUC was"
+            f" {area(evaluation, gate.difference)}."
+        )
 
 
 def _of_marker(evaluation: Evaluation, name: str, result: Result) -> Iterator[str]:

@@ -48,7 +48,7 @@ def answer(evaluation: Evaluation, title: str | None = None) -> Section:
     rest = [finding for finding in evaluation.findings if finding not in first]
     left_out = [finding.text for finding in rest if finding.code == "rows-dropped"]
     further = [finding for finding in rest if finding.code != "rows-dropped"]
-    required = [gate for gate in evaluation.gates if gate.kind == "require-auc"]
+    required = evaluation.area_gates
     met = required and all(gate.passed for gate in required)
     text = Section(
         Heading("The answer"),
@@ -78,13 +78,13 @@ def _verdict(text: str) -> Paragraph:
 def _decisive(evaluation: Evaluation) -> list[Finding]:
     """The findings that could change the verdict, as far as they fit beside the figure."""
     model = evaluation.candidates[0]
-    about_model = tuple(f"{name}:" for name, _ in say.scores(model, say.opens(evaluation, model)))
+    about_model = {name for name, _ in say.scores(model, say.opens(evaluation, model))}
 
     def matters(finding: Finding) -> bool:
         if finding.code == "rows-dropped":
             return (model.dropped or 0) >= 0.01 * evaluation.data.rows
         if finding.code == "threshold-unstable":
-            return finding.text.startswith(about_model)
+            return not about_model.isdisjoint(finding.about)
         return finding.code not in _ABOUT_FITS
 
     # They come most important first, except that lost rows cast doubt on all the others.
