@@ -86,12 +86,12 @@ def main():
         for student in students:
             shutil.move(root / "student" / folder_name(student), work / folder_name(student))
         first = work / folder_name(students[0])
-        ran = dict(run_jobs([Run(first / lesson.path.name) for lesson in lessons]))
+        ran = dict(run_jobs({one.name: Run(first / one.path.name) for one in lessons}, "lesson"))
         for position, student in enumerate(students):
-            for index, lesson in enumerate(lessons):
+            for lesson in lessons:
                 exercises = list(personal_exercises(lesson, student, secret).values())
                 path = work / folder_name(student) / lesson.path.name
-                complete(path, ran[index], exercises, slip=1 + position % 4)
+                complete(path, ran[lesson.name], exercises, slip=1 + position % 4)
         megabytes = sum(path.stat().st_size for path in work.rglob("*.ipynb")) / 1e6
         print(f"{len(students) * len(lessons):,} notebooks, {megabytes:,.0f} MB")
         for name, source in [("folder", work), ("zip", shutil.make_archive(work, "zip", work))]:

@@ -95,8 +95,6 @@ class _Parser(argparse.ArgumentParser):
         self._negative_number_matcher = re.compile(r"^-(\.?\d|inf$)")
 
     def error(self, message: str) -> NoReturn:
-        if wrong := re.search(r"invalid choice: '(.*?)'", message):
-            message = f"there is no command {quote(wrong[1])}.{suggest(wrong[1], _COMMANDS)}"
         stop = "" if message.endswith((".", "?")) else "."
         raise InputError(f"{self.prog}: {message}{stop} See {self.prog} --help.")
 
@@ -243,11 +241,14 @@ def parse(words: list[str]) -> tuple[str, dict[str, Any]]:
     """The command, and its arguments under the names that Python uses."""
     top = _Parser("rocteach", description="ROC analysis, explained: reports and a course.")
     top.add_argument("--version", action="version", version=f"rocteach {__version__}")
-    commands = top.add_subparsers(metavar="COMMAND", dest="command", required=True)
+    commands = top.add_subparsers(metavar="COMMAND", required=True)
     for name, (_, usage, purpose) in _COMMANDS.items():
         line = f"rocteach {name} {usage}"
         commands.add_parser(name, help=purpose, description=purpose, usage=line)
-    name = top.parse_args(words[:1] or ["--help"]).command
+    name = words[0] if words else "--help"
+    if name not in _COMMANDS and not name.startswith("-"):
+        top.error(f"there is no command {quote(name)}.{suggest(name, _COMMANDS)}")
+    top.parse_args([name])  # answers --help and --version, and refuses any other option
     parser = commands.choices[name]
     _COMMANDS[name][0](parser)
     # Options may come between file names, which subparsers do not allow.

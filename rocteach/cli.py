@@ -124,9 +124,8 @@ def _report(data: list[str], out: Path | None, **options: Any) -> int:
         reports = report(data or None, out, **options)
     except (InputError, RunError) as error:
         reports, failure = list(error.reports), error
-    _print_paths(
-        path for written in reports for path in (written.html, written.pdf, written.paper) if path
-    )
+    for written in reports:
+        _print_paths(filter(None, [written.html, written.pdf, *written.paper_files]))
     if len(reports) > 1 or (reports and (failure or options["each_model"])):
         _print_paths([reports[0].html.with_name("index.html")])
     if failure:

@@ -186,3 +186,9 @@ def test_slow_work_shows_a_clock_on_a_terminal(capsys, monkeypatch):
             if "Working on the summary" in (shown := shown + capsys.readouterr().err):
                 break
     assert "Working on the summary" in shown
+
+
+def test_every_document_that_is_written_is_named(capsys, scores_file, tmp_path):
+    assert run(["report", str(scores_file), "-o", str(tmp_path), "--paper"]) == 0
+    endings = ["report.html", "paper.docx", "paper.tex", "paper.csv"]
+    assert capsys.readouterr().out.splitlines() == [str(tmp_path / f"scores.{e}") for e in endings]

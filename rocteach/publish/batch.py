@@ -5,12 +5,13 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
-from queue import Empty, SimpleQueue
+from collections.abc import Callable, Generator, Iterator, Mapping
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, as_completed
+from contextlib import contextmanager, nullcontext
 from typing import Protocol, TypeVar
 
 from rocteach.errors import InputError, RunError
+from rocteach.publish import own_process
 from rocteach.publish.kernel import Kernel
 
 Result = TypeVar("Result", covariant=True)
@@ -27,70 +28,84 @@ class Job(Protocol[Result]):
 
 
 def run_jobs(
-    jobs: Sequence[Job[Result]], workers: int | None = None
-) -> Generator[tuple[int, Result | Failure], None, None]:
-    """Each job's position with its result or its error, as it finishes.
+    jobs: Mapping[str, Job[Result]],
+    unit: str,
+    workers: int | None = None,
+    executor: Executor | None = None,
+) -> Generator[tuple[str, Result | Failure], None, None]:
+    """Each job's name with its result or its error, as it finishes. A bar counts them as `unit`s.
 
-    However the loop over this ends, close the generator: that stops every kernel.
+    To leave the loop over this early, close the generator: that stops every kernel.
     """
-    waiting: SimpleQueue[int] = SimpleQueue()
-    finished: SimpleQueue[tuple[int, Result | Failure]] = SimpleQueue()
-    stopping, large_turn = threading.Event(), threading.Lock()
-    for index in range(len(jobs)):
-        waiting.put(index)
-
-    def serve() -> None:
-        kernel = None
-        with suppress(Empty):
-            while not stopping.is_set():
-                index = waiting.get_nowait()
-                job = jobs[index]
-                try:
-                    with large_turn if job.large else nullcontext():
-                        kernel = kernel or Kernel()
-                        if not stopping.is_set():
-                            finished.put((index, job(kernel)))
-                        if job.large:
-                            kernel.kill()  # gives its memory back
-                except BaseException as error:
-                    finished.put((index, _as_failure(error)))
-                if kernel and not kernel.alive:
-                    kernel.close()
-                    kernel = None
-        if kernel:
-            kernel.close()
-        _close_event_loop()
-
-    count = min(workers or _cores(), len(jobs))
-    threads = [threading.Thread(target=serve, daemon=True) for _ in range(count)]
+    pool = _KernelPool(len(jobs), workers or _cores())
+    names: dict[Future[Result], str] = {}
     try:
-        for thread in threads:
-            thread.start()
-        for _ in jobs:
-            yield finished.get()
+        for name, job in jobs.items():
+            if executor:
+                names[executor.submit(own_process.call, run_alone, job)] = name
+            else:
+                names[pool.submit(job)] = name
+        with progress(len(jobs), unit) as advance:
+            for future in as_completed(names):
+                name, error = names[future], future.exception()
+                yield name, _as_failure(name, error) if error else future.result()
+                advance()
     finally:
-        stopping.set()
-        Kernel.kill_all()
-        for thread in threads:
-            if thread.is_alive():
-                thread.join()
+        for future in names:
+            future.cancel()
+        pool.stop()
 
 
 def run_alone(job: Job[Result]) -> Result:
     """Run one job on a kernel of its own, and return its result or raise its error."""
-    with progress(1, "notebook"):
-        [(_, outcome)] = run_jobs([job])
+    [(_, outcome)] = run_jobs({"the notebook": job}, "notebook")
     if isinstance(outcome, Failure):
         raise outcome
     return outcome
 
 
-def _as_failure(error: BaseException) -> Failure:
+class _KernelPool:
+    """Threads that run jobs, each on a kernel that an earlier job has left warm or on a new one."""
+
+    def __init__(self, jobs: int, workers: int) -> None:
+        self._waiting = jobs
+        self._threads = ThreadPoolExecutor(workers)
+        self._idle: list[Kernel] = []
+        self._large_turn = threading.Lock()
+        self._stopping = False
+
+    def submit(self, job: Job[Result]) -> Future[Result]:
+        return self._threads.submit(self._run, job)
+
+    def _run(self, job: Job[Result]) -> Result:
+        with self._large_turn if job.large else nullcontext():
+            self._waiting -= 1
+            try:
+                kernel = self._idle.pop()
+            except IndexError:
+                kernel = Kernel()
+            try:
+                if self._stopping:  # too late for `stop` to have seen this kernel
+                    raise CancelledError
+                return job(kernel)
+            finally:
+                if self._waiting and kernel.alive and not (job.large or self._stopping):
+                    self._idle.append(kernel)
+                else:
+                    kernel.stop()  # gives its memory back
+
+    def stop(self) -> None:
+        self._stopping = True
+        Kernel.stop_all()
+        self._threads.shutdown()
+
+
+def _as_failure(name: str, error: BaseException) -> Failure:
     """An error as one of our two kinds. Any other leaves its traceback as a note, which pickles."""
     if isinstance(error, Failure):
         return error
     kind = type(error).__name__
-    failure = RunError(f"{kind}: {error}", public=f"The run failed with {kind}.")
+    failure = RunError(f"{name}: {kind}: {error}", public=f"The run failed with {kind}.")
     failure.add_note("".join(traceback.format_exception(error)))
     return failure
 
@@ -98,13 +113,6 @@ def _as_failure(error: BaseException) -> Failure:
 def _cores() -> int:
     usable = getattr(os, "sched_getaffinity", None)
     return len(usable(0)) if usable else os.cpu_count() or 1
-
-
-def _close_event_loop() -> None:
-    """Jupyter's client opens a loop in each thread that uses it, and never closes it."""
-    from jupyter_core.utils import ensure_event_loop
-
-    ensure_event_loop().close()
 
 
 @contextmanager

@@ -1,17 +1,17 @@
 """What a batch reports on: its datasets, each with a name of its own."""
 
-import hashlib
+import glob
 import os
 import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from rocteach.errors import InputError
 from rocteach.options import FILE_OPTIONS, THRESHOLD_RULES, Options, flag
+from rocteach.publish.writing import digest
 from rocteach.resources import EXAMPLES, dataset, user_path
 from rocteach.tables.files import data_files, suffix
 from rocteach.wording import printable
@@ -26,7 +26,7 @@ class Dataset:
     """What one report is about.
 
     A kernel cannot read a table in memory or a pipe, so `content` is then a Parquet copy of it, to
-    save at `path`.
+    save at `path`, and `models` are the names that were found in it.
     """
 
     name: str
@@ -34,12 +34,19 @@ class Dataset:
     options: Options
     title: str | None = None
     content: bytes | None = field(default=None, repr=False)
+    models: tuple[str, ...] = ()
 
     @property
     def large(self) -> bool:
         if self.content:
             return _PACKING * len(self.content) > _LARGE
         return sum(map(_size, [self.path, *map(Path, self.options.files().values())])) > _LARGE
+
+    def remove_earlier_copies(self) -> None:
+        """Remove the tables that were saved for this report before. Their names prove them ours."""
+        for path in self.path.parent.glob(f"{glob.escape(self.name)}.report.*.parquet"):
+            if path != self.path and path.name == _copy_name(self.name, path.read_bytes()):
+                path.unlink()
 
 
 def _size(path: Path) -> int:
@@ -95,29 +102,35 @@ def _is_stream(name: str | os.PathLike[str]) -> bool:
 
 
 def _copied(data: Any, options: Options, title: str | None, out: Path, name: str | None) -> Dataset:
-    from rocteach.tables.load import snapshot
+    from rocteach.tables import load, saved
 
     name = "-".join(re.findall(r"\w+", name or title or ""))[:60] or "data"
-    content = snapshot(data, options)
-    path = out / snapshot_name(name, content)
-    return Dataset(name, path, options, title or "ROC analysis", content)
+    cases = load.load_cases(data, options)
+    content = saved.parquet(cases, options)
+    path = out / _copy_name(name, content)
+    return Dataset(name, path, options, title or "ROC analysis", content, tuple(cases.candidates))
 
 
-def snapshot_name(name: str, content: bytes) -> str:
+def _copy_name(name: str, content: bytes) -> str:
     """A file name with a checksum of the content, so that saving it never replaces other data."""
-    return f"{name}.report.{hashlib.sha256(content).hexdigest()[:12]}.parquet"
+    return f"{name}.report.{digest(content)[:12]}.parquet"
 
 
-def for_each_model(whole: Dataset) -> list[Dataset]:
-    """A dataset for each of this one's models, apart from a baseline."""
+def for_each_model(wholes: list[Dataset], out: Path) -> tuple[list[Dataset], dict[str, InputError]]:
+    """A dataset for each model, apart from baselines, and the error of each unreadable dataset.
+
+    Only a table's values tell which columns are models, so a file is read here as well.
+    """
     from rocteach.tables.load import load_cases
 
-    with TemporaryDirectory() as folder:
-        path = Path(folder, whole.path.name) if whole.content else whole.path
-        if whole.content:
-            path.write_bytes(whole.content)
-        models = load_cases(path, whole.options).candidates
-    return [replace(whole, options=replace(whole.options, only=model)) for model in models]
+    parts, unread = [], {}
+    for whole in wholes:
+        try:
+            for model in whole.models or load_cases(whole.path, whole.options).candidates:
+                parts.append(replace(whole, options=replace(whole.options, only=model)))
+        except InputError as error:
+            unread[whole.name] = error
+    return named_after_models(parts, out), unread
 
 
 def named_after_models(parts: list[Dataset], out: Path) -> list[Dataset]:
@@ -132,9 +145,9 @@ def named_after_models(parts: list[Dataset], out: Path) -> list[Dataset]:
     named = []
     for part, name in zip(parts, plain, strict=True):
         if name != f"{part.name}.{part.options.only}" or uses[name.casefold()] > 1:
-            name += "~" + hashlib.sha256(ascii(part.options.only).encode()).hexdigest()[:8]
+            name += "~" + digest(ascii(part.options.only).encode())[:8]
         # A table from memory is saved for each, so that no other model's rerun can remove it.
-        path = out / snapshot_name(name, part.content) if part.content else part.path
+        path = out / _copy_name(name, part.content) if part.content else part.path
         named.append(replace(part, name=name, path=path))
     return named
 

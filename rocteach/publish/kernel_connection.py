@@ -29,11 +29,11 @@ class _Client(AsyncKernelClient):
 
 
 class Connection(AsyncKernelManager):
-    """A kernel manager that starts nothing, and gives every notebook the same client."""
+    """A kernel manager that starts nothing. Use it, and close it, in the thread that made it."""
 
     def __init__(self, connection_file: Path, process: Popen[bytes]) -> None:
         super().__init__()
-        ensure_event_loop(prefer_selector_loop=True)  # zmq warns of Windows' default loop
+        self._loop = ensure_event_loop(prefer_selector_loop=True)  # zmq warns of Windows' default
         self._client = _Client()
         self._client.process = process
         self._client.load_connection_file(str(connection_file))
@@ -48,15 +48,14 @@ class Connection(AsyncKernelManager):
 
     def run_unseen(self, code: str) -> None:
         """Run code that leaves no output in any notebook, and raise if it fails."""
-        request = self._client.execute(code, silent=True)
+        self._client.execute(code, silent=True)
         while self._client.process.poll() is None:
             with suppress(Empty):
-                reply = run_sync(self._client.get_shell_msg)(timeout=0.1)
-                if reply["parent_header"]["msg_id"] != request:
-                    continue
-                if reply["content"]["status"] == "ok":
+                reply = run_sync(self._client.get_shell_msg)(timeout=0.1)["content"]
+                if reply["status"] == "ok":
                     return
-                raise RunError(f"The kernel could not be prepared: {reply['content']['evalue']}")
+                raise RunError(f"The kernel could not be prepared: {reply['evalue']}")
 
     def close(self) -> None:
         self._client.context.destroy(linger=0)
+        self._loop.close()  # Jupyter never does

@@ -9,7 +9,6 @@ from typing import Any
 from rocteach.errors import InputError
 from rocteach.publish import own_process, startup
 
-FOLDER_VARIABLE = "ROCTEACH_KERNEL_FOLDER"
 CONNECTION_FILE = "kernel.json"
 INPUT_ERROR_MIME = "application/vnd.rocteach.input-error+json"
 _SETTINGS = [
@@ -74,9 +73,21 @@ def _send_input_error(result: Any) -> None:
         display({INPUT_ERROR_MIME: {"message": str(error), "public": error.public}}, raw=True)
 
 
+def _ignore_users_settings(home: Path) -> None:
+    """An IPython profile or a matplotlibrc must not change a report."""
+    (home / "matplotlibrc").touch()
+    os.environ.update(
+        IPYTHONDIR=str(home),
+        MATPLOTLIBRC=str(home / "matplotlibrc"),
+        MPLBACKEND="module://matplotlib_inline.backend_inline",
+        PYTHONSTARTUP="",
+    )
+
+
 def main() -> None:
-    home = Path(os.environ.pop(FOLDER_VARIABLE))
-    own_process.exit_with_parent(own_process.pipe_from_parent(), lambda: shutil.rmtree(home))
+    home = Path(sys.argv.pop(1))
+    _ignore_users_settings(home)
+    own_process.exit_with_parent(lambda: shutil.rmtree(home))
     startup.collect_garbage_rarely()
     startup.preload_kernel()
     import zmq

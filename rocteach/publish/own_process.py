@@ -11,7 +11,8 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, BinaryIO, TypeVar
+from pathlib import Path
+from typing import Any, TypeVar
 
 from rocteach.errors import RunError
 from rocteach.publish import startup
@@ -47,24 +48,20 @@ def call(function: Callable[..., Result], *arguments: Any) -> Result:
     return outcome
 
 
-def launch(module: str, **settings: Any) -> subprocess.Popen[bytes]:
+def launch(module: str, *arguments: Path, **settings: Any) -> subprocess.Popen[bytes]:
     """Run a module on this Python, out of reach of Ctrl-C: its parent says when it stops."""
-    command = [sys.executable, "-P", "-m", module]  # -P ignores modules in the working folder
+    # -P ignores modules in the working folder.
+    command = [sys.executable, "-P", "-m", module, *map(str, arguments)]
     return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True, **settings)
 
 
-def pipe_from_parent() -> BinaryIO:
-    """In a launched process, take standard input aside, so that no other code reads it."""
-    pipe = os.fdopen(os.dup(0), "rb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    return pipe
-
-
-def exit_with_parent(pipe: BinaryIO, clean_up: Callable[[], object]) -> None:
-    """End this process once its parent writes to the pipe again, or dies."""
+def exit_with_parent(clean_up: Callable[[], object]) -> None:
+    """End this launched process once its parent writes to its standard input, or dies."""
+    pipe = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # so that no other code reads it
 
     def watch() -> None:
-        pipe.read(1)
+        os.read(pipe, 1)
         with suppress(OSError):
             clean_up()
         os._exit(0)

@@ -2,9 +2,7 @@
 
 import os
 import sys
-from collections.abc import Generator
-from concurrent.futures import Executor, as_completed
-from contextlib import closing
+from concurrent.futures import Executor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,11 +10,17 @@ from typing import Any
 from rocteach.errors import InputError, RunError
 from rocteach.options import flag
 from rocteach.publish import own_process
-from rocteach.publish.batch import Failure, progress, run_alone, run_jobs
-from rocteach.publish.datasets import find_datasets, for_each_model, named_after_models, overridden
+from rocteach.publish.batch import Failure, run_jobs
+from rocteach.publish.datasets import (
+    Dataset,
+    find_datasets,
+    for_each_model,
+    named_after_models,
+    overridden,
+)
 from rocteach.publish.index import is_index, write_index
-from rocteach.publish.own_notebook import Saved, saved_parameters
-from rocteach.publish.report_job import Report, ReportJob
+from rocteach.publish.own_notebook import Saved, read_about, saved_parameters
+from rocteach.publish.report_job import Output, Report, ReportJob
 from rocteach.publish.writing import check_free
 from rocteach.resources import NOTEBOOKS, user_path
 from rocteach.value_rules import COUNT, checked
@@ -65,8 +69,7 @@ def report(
         jobs = checked({"jobs": jobs}, {"jobs": COUNT}, "option", flag)["jobs"]
     if template is not None and not Path(template).is_dir():
         raise InputError(f"--template: {printable(template)} is not a folder. Check the path.")
-    if about is not None and not user_path(about).is_file():
-        raise InputError(f"--about: {printable(about)} is not a file. Check the path.")
+    added = None if about is None else read_about(user_path(about))
     source = user_path(notebook) if notebook else NOTEBOOKS / "report.ipynb"
     is_own = data is None and source.name.endswith(_ENDING)
     folder = user_path(out) if out is not None else source.parent if is_own else Path("reports")
@@ -79,13 +82,11 @@ def report(
     elif chosen.only is not None and not each_model:
         datasets = named_after_models(datasets, folder)
     templates = Path(template).absolute() if template else None
-    settings = (folder, source, pdf, figures or saved.points, templates)
-    added = user_path(about) if about else None
-    work = [ReportJob(dataset, *settings, about=added, paper=paper) for dataset in datasets]
-    if executor:
-        outcomes = _write_batch(work, each_model, title, jobs, executor)
-    else:
-        outcomes = own_process.call(_write_batch, work, each_model, title, jobs)
+    output = Output(folder, source, pdf, figures or saved.points, paper, added, templates)
+    batch = (datasets, output, each_model, title, jobs)
+    outcomes = (
+        _write_batch(*batch, executor) if executor else own_process.call(_write_batch, *batch)
+    )
     reports = [outcome for outcome in outcomes if isinstance(outcome, Report)]
     _print_notes(reports)
     if failures := [outcome for outcome in outcomes if not isinstance(outcome, Report)]:
@@ -94,68 +95,28 @@ def report(
 
 
 def _write_batch(
-    work: list[ReportJob],
+    datasets: list[Dataset],
+    output: Output,
     each_model: bool,
     title: str | None,
-    jobs: int | None,
+    workers: int | None,
     executor: Executor | None = None,
 ) -> list[Outcome]:
-    """Run the jobs and write their index. Returns each one's report or error, in order."""
-    index, templates = work[0].out / "index.html", work[0].templates
-    if indexed := len(work) > 1 or each_model or is_index(index):
+    """Write the reports and their index. Returns each one's report or error, in order."""
+    index = output.folder / "index.html"
+    if indexed := len(datasets) > 1 or each_model or is_index(index):
         check_free([index])
-    outcomes: dict[str, Outcome] = {}
+    unread: dict[str, InputError] = {}
     if each_model:
-        work = _for_each_model(work, outcomes)
-    for job in work:
-        try:
-            job.check()
-        except InputError as error:
-            outcomes[job.dataset.name] = error
-    ready = [job for job in work if job.dataset.name not in outcomes]
-    finished = _on_executor(ready, executor) if executor else run_jobs(ready, jobs)
-    with progress(len(ready), "report") as advance, closing(finished):
-        for position, outcome in finished:
-            outcomes[ready[position].dataset.name] = outcome
-            advance()
-    in_order = {job.dataset.name: outcomes[job.dataset.name] for job in work} | outcomes
+        datasets, unread = for_each_model(datasets, output.folder)
+    jobs = {dataset.name: ReportJob(dataset, output) for dataset in datasets}
+    if executor:
+        jobs = {name: job.with_absolute_paths() for name, job in jobs.items()}
+    finished = dict(run_jobs(jobs, "report", workers, executor))
+    outcomes = {name: finished[name] for name in jobs} | unread
     if indexed:
-        write_index(index, in_order, title, templates)
-    return list(in_order.values())
-
-
-def _for_each_model(work: list[ReportJob], failures: dict[str, Outcome]) -> list[ReportJob]:
-    """A job for each model. A dataset that cannot be read goes into `failures`."""
-    parts = []
-    for job in work:
-        try:
-            parts += for_each_model(job.dataset)
-        except InputError as error:
-            failures[job.dataset.name] = error
-    return [replace(work[0], dataset=part) for part in named_after_models(parts, work[0].out)]
-
-
-def _on_executor(
-    work: list[ReportJob], executor: Executor
-) -> Generator[tuple[int, Outcome], None, None]:
-    """Like `run_jobs`, but on an executor's workers."""
-    futures = {
-        executor.submit(own_process.call, run_alone, job.with_absolute_paths()): position
-        for position, job in enumerate(work)
-    }
-    try:
-        for future in as_completed(futures):
-            position, error = futures[future], future.exception()
-            if error is None:
-                yield position, future.result()
-            elif isinstance(error, Failure):
-                yield position, error
-            else:
-                message = f"{work[position].dataset.name}: its worker failed: {error!r}"
-                yield position, RunError(message, public="Its worker failed.")
-    finally:
-        for future in futures:
-            future.cancel()
+        write_index(index, outcomes, title, output.templates)
+    return list(outcomes.values())
 
 
 def _print_notes(reports: list[Report]) -> None:

@@ -46,38 +46,35 @@ def run(
     names = {"kernel_name": "python3", "language": "python"}
     notebook = execute_notebook(notebook, None, dict(parameters), prepare_only=True, **names)
     notebook.metadata.papermill.update(input_path=None, output_path=None)
-    try:
-        _execute(notebook, kernel, folder, modules)
-    except _CellError as failure:
+    if failure := _execute(notebook, kernel, folder, modules):
         message = f"{printable(subject)}: {failure} {_keep(notebook, failed_path)}"
-        raise RunError(message, failure.public) from None
+        raise RunError(message, failure.public)
     return notebook
 
 
-class _CellError(RunError):
-    """A failure after which the notebook is worth reading."""
-
-
-def _execute(notebook: NotebookNode, kernel: Kernel, folder: Path, modules: Path | None) -> None:
-    """Fill in the notebook's outputs, and raise if any cell failed."""
+def _execute(
+    notebook: NotebookNode, kernel: Kernel, folder: Path, modules: Path | None
+) -> RunError | None:
+    """Fill in the notebook's outputs. Returns any failure after which it is worth reading."""
     try:
-        papermill_engines.execute_notebook_with_engine(
-            None,
-            notebook,
-            kernel_name="python3",
-            km=kernel.begin(folder, modules),
-            progress_bar=False,
-            record_timing=False,
-            coalesce_streams=True,
-        )
+        with kernel.connection(folder, modules) as connection:
+            papermill_engines.execute_notebook_with_engine(
+                None,
+                notebook,
+                kernel_name="python3",
+                km=connection,
+                progress_bar=False,
+                record_timing=False,
+                coalesce_streams=True,
+            )
     except DeadKernelError:
-        if kernel.killed:
+        if kernel.stopped:
             raise RunError("The run was stopped.") from None
         started = sum(bool(cell.metadata.papermill.get("start_time")) for cell in notebook.cells)
-        raise _CellError(
+        return RunError(
             f"The kernel died in {_cell_name(notebook, max(started, 1))}. Did memory run out?",
             public="The kernel died. Did memory run out?",
-        ) from None
+        )
     # Papermill takes sys.exit(0) for success, though the cells after it never ran.
     for number, cell in enumerate(notebook.cells, start=1):
         errors = [output for output in cell.get("outputs", []) if output.output_type == "error"]
@@ -85,10 +82,11 @@ def _execute(notebook: NotebookNode, kernel: Kernel, folder: Path, modules: Path
             if sent := cell.outputs[-1].get("data", {}).get(INPUT_ERROR_MIME):
                 raise InputError(sent["message"], sent["public"])
             error = f"{errors[0].ename}: {shorten(errors[0].evalue, 300)}".rstrip(": .")
-            raise _CellError(
+            return RunError(
                 f"The notebook failed in {_cell_name(notebook, number)} with {error}.",
                 public=f"The notebook failed in cell {number} with {errors[0].ename}.",
             )
+    return None
 
 
 def _cell_name(notebook: NotebookNode, number: int) -> str:

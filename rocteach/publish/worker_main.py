@@ -12,14 +12,13 @@ from rocteach.publish.writing import WRITING
 
 def _stop() -> None:
     WRITING.acquire()  # lets a report that is half written be finished, and starts no other
-    Kernel.kill_all()
+    Kernel.stop_all()
 
 
 def main() -> None:
     own_process.claim()
-    pipe = own_process.pipe_from_parent()
-    function, arguments = pickle.load(pipe)
-    own_process.exit_with_parent(pipe, _stop)
+    function, arguments = pickle.load(sys.stdin.buffer)
+    own_process.exit_with_parent(_stop)
     try:
         outcome = function(*arguments)
     except Exception as error:

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,7 @@ WRITING = threading.Lock()  # a process that must stop takes this first
 def cells_digest(notebook: Mapping[str, Any]) -> str:
     """A fingerprint of what a person can type in a notebook. Rerunning it changes nothing."""
     sources = ["".join(cell["source"]) for cell in notebook["cells"]]
-    return hashlib.sha256(json.dumps([s for s in sources if s.strip()]).encode()).hexdigest()
+    return digest(json.dumps([source for source in sources if source.strip()]).encode())
 
 
 def digest(content: bytes) -> str:
@@ -91,9 +91,11 @@ def make_folder(folder: Path) -> None:
 def write_all(files: Mapping[Path, bytes], keeping: Mapping[Path, bytes] = {}) -> None:
     """Write the files that belong together. Nothing is replaced until all are safely on disk.
 
-    `keeping` has what a user's file held when it was read, if its new form keeps all of that.
+    A file may always be replaced by the same bytes. `keeping` has what a user's file held when it
+    was read, if its new form keeps all of that.
     """
-    kept = {path for path, old in keeping.items() if path.is_file() and path.read_bytes() == old}
+    unharmed = [*files.items(), *keeping.items()]
+    kept = {path for path, old in unharmed if path.is_file() and path.read_bytes() == old}
     check_free((path for path in files if path not in kept), files)
     drafts = {path: path.with_name(f".{uuid4().hex}.part") for path in files}
     with WRITING:
@@ -108,6 +110,13 @@ def write_all(files: Mapping[Path, bytes], keeping: Mapping[Path, bytes] = {}) -
             for draft in drafts.values():
                 if draft.exists():
                     draft.unlink()
+
+
+def remove_stale(paths: Iterable[Path], written: Collection[Path]) -> None:
+    """Remove those of these files that an earlier run wrote, and the latest did not."""
+    for path in list(paths):
+        if path not in written and is_ours(path):
+            path.unlink()
 
 
 def _replace_all(drafts: Mapping[Path, Path]) -> None:

@@ -79,8 +79,3 @@ def _all_models(data: Any, options: Options) -> Cases:
         row_notes=tuple(str(note) for note in notes if isinstance(note, RowNote)),
         findings=(*cases.findings, *map(tuple, earlier["findings"])),
     )
-
-
-def snapshot(data: Any, options: Options) -> bytes:
-    """A Parquet file that gives the same cases under these options, and holds nothing else."""
-    return saved.parquet(load_cases(data, options), options)

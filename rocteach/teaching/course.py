@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from rocteach.errors import InputError, RunError
-from rocteach.publish.batch import progress, run_jobs
+from rocteach.publish.batch import run_jobs
 from rocteach.publish.writing import check_free, is_ours, make_folder
 from rocteach.teaching.lesson_job import Edition, LessonJob, figures_folder, remove_stale_figures
 from rocteach.teaching.live.runtime import is_live, runtime_files
@@ -47,14 +47,14 @@ def build_course(
     if live:
         files |= runtime_files(out / "site")
     make_folder(out)
-    with progress(len(work), "lesson") as advance, closing(run_jobs(work, jobs)) as outcomes:
-        for position, outcome in outcomes:
+    named = {printable(job.lesson.path.name): job for job in work}
+    with closing(run_jobs(named, "lesson", jobs)) as outcomes:
+        for name, outcome in outcomes:
             if isinstance(outcome, InputError):
-                raise InputError(f"{printable(lessons[position].path.name)}: {outcome}")
+                raise InputError(f"{name}: {outcome}")
             if isinstance(outcome, Exception):
                 raise RunError(str(outcome))
             files |= outcome
-            advance()
     files |= site_files(lessons, out / "site", files)
     write_keeping(files, back_up=back_up)
     for job in work:

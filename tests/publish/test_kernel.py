@@ -14,7 +14,6 @@ from rocteach.publish.kernel import Kernel
 @pytest.fixture(scope="module")
 def printed():
     """Runs code as a notebook in a folder whose modules it may import, and returns its output."""
-    from jupyter_core.utils import ensure_event_loop
 
     def run(code, folder):
         notebook = new_notebook(cells=[new_code_cell(code)])
@@ -24,8 +23,7 @@ def printed():
     with ThreadPoolExecutor(1) as thread:  # keeps Jupyter's event loop out of the tests' thread
         kernel = Kernel()
         yield lambda *arguments: thread.submit(run, *arguments).result()
-        thread.submit(kernel.close).result()
-        thread.submit(lambda: ensure_event_loop().close()).result()
+        kernel.stop()
 
 
 def test_each_notebook_gets_the_modules_of_its_own_folder(printed, tmp_path):

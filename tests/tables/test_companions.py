@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 from rocteach.options import Options
-from rocteach.tables.load import snapshot
+from rocteach.tables.saved import parquet
 
 
 @pytest.fixture
@@ -133,7 +133,7 @@ def test_classes_are_matched_by_name(load, file):
 def test_saved_cases_keep_their_parts_and_baseline(load, save, loans, file, later):
     old = file(champion(loans, "id", "label"))
     first = load(loans.drop("old"), baseline=old)
-    stored = save(snapshot(loans.drop("old"), Options.of({"baseline": old})), "saved.parquet")
+    stored = save(parquet(first, Options.of({"baseline": old})), "saved.parquet")
     old.unlink()
     again = load(stored, baseline=old, **later)
     assert again.baseline == "old"

@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 from rocteach.options import Options
-from rocteach.tables.load import snapshot
+from rocteach.tables.saved import parquet
 
 Y = [1, 0, 1, 0, 1]
 P = [0.30000000000000004, 0.3, 0.75, 0.125, 0.9]
@@ -50,7 +50,7 @@ PAIR = np.c_[P, P[::-1]]
     ],
 )
 def test_it_keeps_only_what_is_used_and_gives_the_same_cases(data, options, saved, load, save):
-    raw = snapshot(data, Options.of(options))
+    raw = parquet(load(data, **options), Options.of(options))
     assert pl.read_parquet(io.BytesIO(raw)).columns == saved
 
     def comparable(cases):
@@ -72,7 +72,7 @@ def test_it_holds_no_identifier_and_reads_again_under_other_options(load, save):
         "model_a": P * 24,
         "model_b": P[::-1] * 24,
     }
-    path = save(snapshot(table, Options()), "data.parquet")
+    path = save(parquet(load(table), Options()), "data.parquet")
     assert "secret" not in f"{pl.read_parquet(path).rows()}{pl.read_parquet_metadata(path)}"
     for options, names in (({}, ["model_a", "model_b"]), ({"score": "model_b"}, ["model_b"])):
         cases = load(path, **options)

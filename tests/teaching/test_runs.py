@@ -116,8 +116,7 @@ def outcomes(course):
     jobs |= {("student", n): Run(course / "student" / f"{name}.ipynb") for n, name in NAMES.items()}
     [marked] = course.glob(f"student/Student-1-*/{NAMES[1]}.ipynb")
     jobs["marked", 0] = Run(marked)
-    keys = list(jobs)
-    return {keys[index]: outcome for index, outcome in run_jobs(list(jobs.values()), 1)}
+    return dict(run_jobs(jobs, "notebook", 1))
 
 
 @pytest.mark.parametrize("number", NAMES)
