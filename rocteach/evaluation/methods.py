@@ -40,7 +40,10 @@ CLASSES = Method(
 HAND_TILL = Method(
     "areas",
     "The pairwise measure of Hand and Till (2001) was also computed.",
-    ("Hand and Till (2001), Machine Learning 45, 171–186",),
+    (
+        "Hand DJ, Till RJ (2001). A simple generalisation of the area under the ROC curve for"
+        " multiple class classification problems. Machine Learning 45, 171–186",
+    ),
 )
 LABELS = Method(
     "areas",
@@ -51,18 +54,29 @@ PARTIAL_AREA = Method(
     "areas",
     "Partial areas up to a false positive rate of {max_fpr:g} were standardised as in McClish"
     " (1989), and their intervals were made as for whole areas.",
-    ("McClish (1989), Medical Decision Making 9, 190–195",),
+    (
+        "McClish DK (1989). Analyzing a portion of the ROC curve. Medical Decision Making 9,"
+        " 190–195",
+    ),
 )
 BINORMAL = Method(
     "areas",
     "Binormal curves were fitted to the ranks by maximum likelihood, after Dorfman and Alf (1969).",
-    ("Dorfman and Alf (1969), Journal of Mathematical Psychology 6, 487–496",),
+    (
+        "Dorfman DD, Alf E (1969). Maximum-likelihood estimation of parameters of"
+        " signal-detection theory and determination of confidence intervals: rating-method data."
+        " Journal of Mathematical Psychology 6, 487–496",
+    ),
 )
 
 DELONG = Method(
     "errors",
     "Standard errors followed DeLong et al. (1988).",
-    ("DeLong et al. (1988), Biometrics 44, 837–845",),
+    (
+        "DeLong ER, DeLong DM, Clarke-Pearson DL (1988). Comparing the areas under two or more"
+        " correlated receiver operating characteristic curves: a nonparametric approach."
+        " Biometrics 44, 837–845",
+    ),
 )
 WEIGHTS = Method(
     "errors", "All estimates used the sampling weights, with Kish's effective sample sizes."
@@ -71,7 +85,10 @@ CLUSTERS = Method(
     "errors",
     "Each case's influence was summed within its cluster, after Obuchowski (1997), with a"
     " jackknife correction for unequal cluster sizes.",
-    ("Obuchowski (1997), Biometrics 53, 567–578",),
+    (
+        "Obuchowski NA (1997). Nonparametric analysis of clustered ROC curve data. Biometrics 53,"
+        " 567–578",
+    ),
 )
 
 LOGIT_INTERVAL = Method(
@@ -86,7 +103,11 @@ NEWCOMBE = Method(
     "intervals",
     "For small samples and areas near 0 or 1, they were widened to contain the score interval of"
     " Newcombe (2006).",
-    ("Newcombe (2006), Statistics in Medicine 25, 559–573",),
+    (
+        "Newcombe RG (2006). Confidence intervals for an effect size measure based on the"
+        " Mann–Whitney statistic. Part 2: asymptotic methods and evaluation. Statistics in"
+        " Medicine 25, 559–573",
+    ),
 )
 
 PAIRED_TEST = Method(
@@ -103,7 +124,10 @@ PAIRED_T = Method("tests", "The test used Student's t, for unequal weights or sh
 HOLM = Method(
     "tests",
     "The p-values were adjusted for {pairs} comparisons by the method of Holm (1979).",
-    ("Holm (1979), Scandinavian Journal of Statistics 6, 65–70",),
+    (
+        "Holm S (1979). A simple sequentially rejective multiple test procedure. Scandinavian"
+        " Journal of Statistics 6, 65–70",
+    ),
 )
 GROUP_TEST = Method(
     "tests",
@@ -133,7 +157,7 @@ FIXED = Method("thresholds", "{whose} was fixed at {threshold}.")
 YOUDEN = Method(
     "thresholds",
     "Thresholds were chosen to maximise the index of Youden (1950).",
-    ("Youden (1950), Cancer 3, 32–35",),
+    ("Youden WJ (1950). Index for rating diagnostic tests. Cancer 3, 32–35",),
 )
 TARGET = Method(
     "thresholds", "Thresholds were chosen to maximise {other} with a {rate} of at least {least}."
@@ -153,12 +177,19 @@ CROSS_VALIDATION = Method(
 )
 REPEATS = Method("thresholds", "For small samples it was repeated {turns} times.")
 
-_WILSON = "Wilson (1927), Journal of the American Statistical Association 22, 209–212"
+_WILSON = (
+    "Wilson EB (1927). Probable inference, the law of succession, and statistical inference."
+    " Journal of the American Statistical Association 22, 209–212"
+)
 RATES = Method(
     "rates",
     "Rates have the intervals of Wilson (1927), and likelihood ratios the log intervals of Simel"
     " et al. (1991).",
-    (_WILSON, "Simel et al. (1991), Journal of Clinical Epidemiology 44, 763–770"),
+    (
+        _WILSON,
+        "Simel DL, Samsa GP, Matchar DB (1991). Likelihood ratios with confidence: sample size"
+        " estimation for diagnostic test studies. Journal of Clinical Epidemiology 44, 763–770",
+    ),
 )
 EFFECTIVE_RATES = Method(
     "rates",
@@ -176,7 +207,10 @@ CALIBRATION = Method(
     "The calibration slope, and the intercept with the slope fixed at 1, came from logistic"
     " regression on the logit of the score, after Cox (1958). They and the log of observed over"
     " expected have Wald intervals, widened where the sandwich variance was larger.",
-    ("Cox (1958), Biometrika 45, 562–565",),
+    (
+        "Cox DR (1958). Two further applications of a model for binary regression. Biometrika 45,"
+        " 562–565",
+    ),
 )
 CLIPPED = Method("calibration", "Scores of exactly 0 or 1 were first moved inward by 0.000001.")
 BAYES = Method(

@@ -66,7 +66,7 @@ def test_the_three_tables_hold_the_results(markers):
 def test_it_reads_as_a_journal_would_have_it(markers):
     _, document, text, tex, _ = markers
     assert len(document.inline_shapes) == 1
-    assert "DeLong et al. (1988), Biometrics" in text
+    assert "Clarke-Pearson DL (1988). Comparing the areas under two" in text
     assert not re.findall(r"\bAz\b|\bC\.\d|\bmodels?\b|[Tt]hreshold|nan", text + tex)
 
 
