@@ -23,16 +23,19 @@ class _Failure(Exception):
 class InputError(_Failure, ValueError):
     """Bad data or options. The message says what was found, where, and what to do."""
 
-    def _render_traceback_(self) -> list[str]:
-        """What IPython shows. The fault is in the input, so the calls that met it are no help."""
-        lines = [f"{type(self).__name__}: {self}"]
-        if flag := re.search(r"(?<!\S)--([a-z][a-z-]+)", str(self)):
+    def __init__(self, message: str = "", public: str = "") -> None:
+        super().__init__(message, public)
+        # A note shows in Python's traceback, and not in what the command line prints.
+        if flag := re.search(r"(?<!\S)--([a-z][a-z-]+)", message):
             name = flag[1].replace("-", "_")
             none = (
-                f', and {flag[0]} none as {name} = "none"' if f"{flag[0]} none" in str(self) else ""
+                f', and {flag[0]} none as {name} = "none"' if f"{flag[0]} none" in message else ""
             )
-            lines.append(f'In Python, write {flag[0]} X as {name} = "X"{none}.')
-        return lines
+            self.add_note(f'In Python, write {flag[0]} X as {name} = "X"{none}.')
+
+    def _render_traceback_(self) -> list[str]:
+        """What IPython shows. The fault is in the input, so the calls that met it are no help."""
+        return [f"{type(self).__name__}: {self}", *getattr(self, "__notes__", ())]
 
 
 class RunError(_Failure, RuntimeError):

@@ -25,7 +25,9 @@ from rocteach.tables.from_python import table_of_arrays
 from rocteach.wording import listing, printable, quote
 
 
-def evaluate(data: Any, scores: Any = None, **options: Any) -> Evaluation:
+def evaluate(
+    data: Any = None, scores: Any = None, *, labels: Any = None, **options: Any
+) -> Evaluation:
     """Evaluate the models in a table, or some labels and their scores.
 
     A table is a path, a pandas or polars frame, or a dict of columns. `scores` is one model's, or
@@ -37,8 +39,10 @@ def evaluate(data: Any, scores: Any = None, **options: Any) -> Evaluation:
     """
     from rocteach.tables.load import load_cases
 
+    if (data is None) == (labels is None) or (labels is not None and scores is None):
+        raise InputError("Give either evaluate(table) or evaluate(labels, scores).")
     if scores is not None:
-        data, options = table_of_arrays(data, scores, options)
+        data, options = table_of_arrays(data if labels is None else labels, scores, options)
     chosen = Options.of(options)
     return evaluate_cases(load_cases(data, chosen), chosen)
 

@@ -2,7 +2,10 @@
 
 import json
 import math
+import pickle
+import re
 import statistics
+import traceback
 
 import numpy as np
 import pytest
@@ -260,4 +263,23 @@ def test_the_methods_cite_just_what_ran(run, table, options, cited):
     methods = strict(run(data | {"sharp": data["label"] + data["a"]}, **options))["methods"]
     works = [(work, m["text"]) for m in methods for work in m.get("references", ())]
     assert sorted(work.split()[0] for work, _ in works) == cited.split()
-    assert all(work.split(",")[0] in text for work, text in works)
+    for work, text in works:
+        author, year = re.match(r"(\w+) .*?(\(\d{4}\))\. .+\. .+ \d+, \d+–\d+$", work).groups()
+        assert re.search(f"{author}[^(]*{re.escape(year)}", text)
+
+
+def test_a_scripts_traceback_says_how_to_write_the_advised_flag():
+    with pytest.raises(InputError) as caught:
+        rocteach.evaluate({"label": ["A", "B"] * 3, "score": [0.1, 0.2, 0.3, 0.4, 0.5, 0.7]})
+    assert "In Python" not in str(caught.value)
+    for error in (caught.value, pickle.loads(pickle.dumps(caught.value))):
+        _, *notes = traceback.format_exception_only(error)
+        assert notes == ['In Python, write --positive X as positive = "X".\n']
+
+
+def test_labels_and_scores_can_be_named():
+    labels, scores = [0, 1, 0, 1], [0.2, 0.6, 0.65, 0.9]
+    assert rocteach.evaluate(labels=labels, scores=scores).models[0].auc.value == 0.75
+    for wrong in ({}, {"labels": labels}, {"scores": scores}, {"data": labels, "labels": labels}):
+        with pytest.raises(InputError, match=r"evaluate\(labels, scores\)"):
+            rocteach.evaluate(**wrong)
