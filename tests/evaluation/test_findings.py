@@ -121,3 +121,8 @@ def test_the_headline_predictive_value_comes_from_the_out_of_sample_rates():
     fresh = found.ranked[0].operating_point.out_of_sample
     right = 0.05 * fresh.tpr / (0.05 * fresh.tpr + 0.95 * (1 - fresh.tnr))
     assert f"out-of-sample rates make about {right:.0%} of" in found.answer[-1]
+
+
+def test_a_requirement_with_no_interval_says_why_it_is_not_met():
+    [gate] = rocteach.evaluate([0, 0, 0, 1], [0.1, 0.2, 0.3, 0.9], require_auc=0.6).unmet
+    assert gate.text.endswith("(too few cases for one).")

@@ -82,7 +82,7 @@ def requirement(evaluation: Evaluation, gates: Sequence[Gate]) -> str:
     unscored = {model.name: model.unscored for model in evaluation.models}
 
     def interval(gate: Gate) -> str:
-        text = say.area_span(gate.auc)
+        text = "too few cases for one" if math.isnan(gate.auc.low) else say.area_span(gate.auc)
         if count := unscored[gate.model]:
             text += f", with its {plural(count, 'unscored case')} ranked at the worst place"
         return f"{say.name(gate.model)} ({text})"
