@@ -22,6 +22,7 @@ MATHS = (
     r"|\$(?P<inline>(?:\\displaystyle )?(?![\s$])"
     r"(?>\\(?:text[a-z]*|mbox)\{(?:[^{}]|\{[^{}]*\})*\}|\\.|[^$\\])+?)(?<!\s)\$(?!\d)"
 )
+_LINE_BREAK = re.compile(r"<br\s*/?>")
 
 
 def _maths(md: mistune.Markdown) -> None:
@@ -68,26 +69,24 @@ def _parsed(text: str, pasted: bool) -> list[Token]:
         return re.sub(MATHS, lambda m: re.sub(r"(?<!\\)\|", r"{\\vert}", m[0]), row[0])
 
     tokens: Any = _parser(for_html=False)(re.sub(r"(?m)^ *\|.*", guarded, text))
-    if pasted:
-        _tame(
-            tokens, demote=any(t["type"] == "heading" and t["attrs"]["level"] == 1 for t in tokens)
-        )
-    return list(tokens)
+    if not pasted:
+        return list(tokens)
+    has_title = any(t["type"] == "heading" and t["attrs"]["level"] == 1 for t in tokens)
+    return [_tamed(token, has_title) for token in tokens]
 
 
-def _tame(tokens: list[Token], demote: bool) -> None:
-    """Make Markdown from elsewhere fit a page: its HTML is text, and its title a section's."""
-    for token in tokens:
-        if token["type"] in ("inline_html", "block_html"):
-            raw = html.escape(re.sub(r"(?s)<!--.*?-->", "", token["raw"]))
-            text = {"type": "linebreak" if re.fullmatch(r"<br ?/?>", token["raw"]) else "text"}
-            text |= {"raw": raw} if text["type"] == "text" else {}
-            whole = token["type"] == "block_html"
-            token.clear()
-            token.update({"type": "paragraph", "children": [text]} if whole else text)
-        elif token["type"] == "heading" and demote:
-            token["attrs"]["level"] = min(token["attrs"]["level"] + 1, 6)
-        _tame(token.get("children", []), demote)
+def _tamed(token: Token, demote: bool) -> Token:
+    """Markdown from elsewhere, made to fit a page: its HTML is text, and its title a section's."""
+    if token["type"] == "heading" and demote:
+        token = token | {"attrs": {"level": min(token["attrs"]["level"] + 1, 6)}}
+    if "children" in token:
+        return token | {"children": [_tamed(child, demote) for child in token["children"]]}
+    if token["type"] not in ("inline_html", "block_html"):
+        return token
+    if _LINE_BREAK.fullmatch(token["raw"]):
+        return {"type": "linebreak"}
+    text = {"type": "text", "raw": html.escape(re.sub(r"(?s)<!--.*?-->", "", token["raw"]))}
+    return text if token["type"] == "inline_html" else {"type": "paragraph", "children": [text]}
 
 
 @cache
@@ -204,8 +203,6 @@ def _one(token: Token) -> str:
         case "inline_html" | "block_html":
             images = re.findall(r"""src=["'](data:image/[^"']+)""", raw)
             shown = "".join(f"#align(center, {typst_image(uri, '')});" for uri in images)
-            shown += (
-                "#linebreak();" if re.fullmatch(r"<br\s*/?>", raw) else f"#{literal(_words(raw))};"
-            )
+            shown += "#linebreak();" if _LINE_BREAK.fullmatch(raw) else f"#{literal(_words(raw))};"
             return shown + ("\n\n" if kind == "block_html" else "")
     return _WRAPPERS.get(kind, "{}").format(_typst(children))

@@ -5,16 +5,17 @@ import re
 from base64 import b64decode
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from rocteach.publish.own_notebook import ABOUT
 from rocteach.views.blocks import MIME, Table
 from rocteach.views.markup import data_uri
 
 Data = dict[str, Any]
+ABOUT = "about"  # the tag of the cell that holds the Markdown from --about
 _IMAGES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif")
 
 
@@ -169,8 +170,9 @@ def with_images(cell: Data, folder: Path | None) -> str:
             cell.get("attachments", {}).get(name.removeprefix("attachment:"), {}).items()
         ):
             return f"{found[1]}data:{kind};base64,{''.join(content.split())}"
-        if folder and mime in _IMAGES and (folder / name).is_file():
-            return found[1] + data_uri((folder / name).read_bytes(), mime)
+        with suppress(OSError):  # one that cannot be read is left as a link, like an absent one
+            if folder and mime in _IMAGES and (folder / name).is_file():
+                return found[1] + data_uri((folder / name).read_bytes(), mime)
         return found[0]
 
     return re.sub(

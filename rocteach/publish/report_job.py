@@ -106,7 +106,7 @@ class ReportJob:
             raise InputError.about(printable(dataset.path), cause)
         check_free(filter(None, [html, results_file, None if in_place else notebook, pdf, *papers]))
 
-        from rocteach.publish import outline, pages, runs, typeset
+        from rocteach.publish import about, outline, pages, runs, typeset
         from rocteach.publish.preprocessors import FOR_PAGE, DropEmptySections, preprocessed
 
         startup.preload_pages(output.templates, output.pdf)
@@ -129,7 +129,7 @@ class ReportJob:
         files[html] = pages.to_html(run, page)
         files[results_file] = attached["results.json"]
         files[notebook] = runs.notebook_file(run, edited)
-        notes = [*self._replacing(results), *own_notebook.missing_pictures(run)]
+        notes = [*self._replacing(results), *about.missing_pictures(run)]
         if pdf:
             files[pdf], warnings = pages.to_pdf(run, page)
             notes += warnings
@@ -154,7 +154,7 @@ class ReportJob:
         """The executed notebook. For a paper it has one more cell, which is not to be kept."""
         from nbformat.v4 import new_code_cell
 
-        from rocteach.publish import runs
+        from rocteach.publish import about, runs
 
         dataset, folder = self.dataset, self.output.folder
         make_folder(folder)
@@ -170,7 +170,7 @@ class ReportJob:
         notebook = runs.read_notebook(self.output.notebook)
         own_notebook.set_parameters(notebook, parameters)
         if self.output.about:
-            own_notebook.set_about(notebook, self.output.about)
+            about.set_about(notebook, self.output.about)
         if paper:
             notebook.cells.append(new_code_cell(_PAPER_CELL))
         run = runs.run(notebook, {}, kernel, folder, dataset.path.name, self.path("failed.ipynb"))

@@ -4,6 +4,7 @@ import os
 import sys
 from concurrent.futures import Executor
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from rocteach.publish.datasets import (
     overridden,
 )
 from rocteach.publish.index import is_index, write_index
-from rocteach.publish.own_notebook import Saved, read_about, saved_parameters
+from rocteach.publish.own_notebook import Saved, saved_parameters
 from rocteach.publish.report_job import Output, Report, ReportJob
 from rocteach.publish.writing import check_free
 from rocteach.resources import NOTEBOOKS, user_path
@@ -69,7 +70,11 @@ def report(
         jobs = checked({"jobs": jobs}, {"jobs": COUNT}, "option", flag)["jobs"]
     if template is not None and not Path(template).is_dir():
         raise InputError(f"--template: {printable(template)} is not a folder. Check the path.")
-    added = None if about is None else read_about(user_path(about))
+    added = None
+    if about is not None:
+        from rocteach.publish.about import read_about
+
+        added = read_about(user_path(about))
     source = user_path(notebook) if notebook else NOTEBOOKS / "report.ipynb"
     is_own = data is None and source.name.endswith(_ENDING)
     folder = user_path(out) if out is not None else source.parent if is_own else Path("reports")
@@ -83,10 +88,8 @@ def report(
         datasets = named_after_models(datasets, folder)
     templates = Path(template).absolute() if template else None
     output = Output(folder, source, pdf, figures or saved.points, paper, added, templates)
-    batch = (datasets, output, each_model, title, jobs)
-    outcomes = (
-        _write_batch(*batch, executor) if executor else own_process.call(_write_batch, *batch)
-    )
+    batch = partial(_write_batch, datasets, output, each_model, title, jobs, executor)
+    outcomes = batch() if executor else own_process.call(batch)
     reports = [outcome for outcome in outcomes if isinstance(outcome, Report)]
     _print_notes(reports)
     if failures := [outcome for outcome in outcomes if not isinstance(outcome, Report)]:
@@ -100,7 +103,7 @@ def _write_batch(
     each_model: bool,
     title: str | None,
     workers: int | None,
-    executor: Executor | None = None,
+    executor: Executor | None,
 ) -> list[Outcome]:
     """Write the reports and their index. Returns each one's report or error, in order."""
     index = output.folder / "index.html"

@@ -91,7 +91,7 @@ def test_about_reaches_page_and_paper_as_markdown_and_never_as_html(capsys):
     Path("card.md").write_text(
         "# Use\n\n**Screening** only <b onclick=x()>here</b>. <!-- private -->\n\n"
         "<script>x()</script>\n\n[link](javascript:x()) #read('t.csv')\n\n## Owner\n\n- Risk team"
-        "\n\n![plan](absent.png)"
+        f"\n\n![plan](absent.png) ![unreadable]({'x' * 300}.png)"
     )
     [report] = rocteach.report("t.csv", pdf=True, about="card.md")
     html = page(report.html).main
