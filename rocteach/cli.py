@@ -140,7 +140,7 @@ def _print_paths(paths: Iterable[Path]) -> int:
 
 
 def _lesson(name: str | None, assignments: list[str], **options: Any) -> int:
-    from rocteach.teaching.lesson_job import render_lesson
+    from rocteach.teaching.one_lesson import render_lesson
     from rocteach.teaching.syllabus import list_lessons
 
     if name is not None:

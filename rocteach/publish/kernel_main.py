@@ -75,12 +75,14 @@ def _send_input_error(result: Any) -> None:
 
 def _ignore_users_settings(home: Path) -> None:
     """An IPython profile or a matplotlibrc must not change a report."""
-    (home / "matplotlibrc").touch()
+    # Without this salt and the date below, pyplot's figures would differ from run to run.
+    (home / "matplotlibrc").write_text("svg.hashsalt: rocteach\n", encoding="ascii")
     os.environ.update(
         IPYTHONDIR=str(home),
         MATPLOTLIBRC=str(home / "matplotlibrc"),
         MPLBACKEND="module://matplotlib_inline.backend_inline",
         PYTHONSTARTUP="",
+        SOURCE_DATE_EPOCH="0",
     )
 
 

@@ -24,9 +24,14 @@ logging.getLogger("papermill").addHandler(logging.NullHandler())
 
 
 def read_notebook(path: Path) -> NotebookNode:
-    """A notebook from a file."""
+    """A notebook from a file, in the format whose cells have ids."""
     with reading_notebook(path, nbformat.ValidationError) as text:
-        return nbformat.reads(text, as_version=4)
+        notebook: NotebookNode = nbformat.reads(text, as_version=4)
+        if notebook.nbformat_minor < 5:  # nbformat's own upgrade would give random ids
+            notebook.nbformat_minor = 5
+            for position, cell in enumerate(notebook.cells):
+                cell.id = f"cell-{position}"
+        return notebook
 
 
 def run(

@@ -7,11 +7,12 @@ from pathlib import Path
 from rocteach.errors import InputError, RunError
 from rocteach.publish.batch import run_jobs
 from rocteach.publish.writing import check_free, is_ours, make_folder
-from rocteach.teaching.lesson_job import Edition, LessonJob, figures_folder, remove_stale_figures
+from rocteach.teaching.lesson_file import LessonFile
+from rocteach.teaching.lesson_job import LessonJob, figures_folder
 from rocteach.teaching.live.runtime import is_live, runtime_files
 from rocteach.teaching.saving import write_keeping
-from rocteach.teaching.site import CONTENTS, GLOSSARY, links_of, site_files
-from rocteach.teaching.syllabus import LessonFile, check_not_shadowed, course_lessons
+from rocteach.teaching.site import GLOSSARY, INDEX, links_of, site_files
+from rocteach.teaching.syllabus import course_lessons
 from rocteach.wording import printable
 
 
@@ -34,10 +35,9 @@ def build_course(
     pdf = pdf or is_ours(out / "teacher" / f"{lessons[0].name}.pdf")  # or they would go stale
     live = live or is_live(out / "site")
     work = [_job(lessons, index, out, pdf, figures, live) for index in range(len(lessons))]
-    index, glossary = (out / "site" / address for _, address in (CONTENTS, GLOSSARY))
-    check_free([index, glossary, *(path for job in work for path in job.wanted)])
-    for lesson in lessons:
-        check_not_shadowed(lesson, out / "student")
+    check_free([out / "site" / INDEX, out / "site" / GLOSSARY])
+    for job in work:
+        job.check()
     files: dict[Path, bytes] = {}
     back_up: list[Path] = []
     if students:
@@ -58,8 +58,8 @@ def build_course(
     files |= site_files(lessons, out / "site", files)
     write_keeping(files, back_up=back_up)
     for job in work:
-        remove_stale_figures(job.figures, files)
-    places = [index, out / "student", out / "teacher"]
+        job.remove_stale(files)
+    places = [out / "site" / INDEX, out / "student", out / "teacher"]
     extras = (out / "teacher" / "answers.csv", students), (out / "teacher" / "figures", figures)
     return places + [path for path, asked in extras if asked]
 
@@ -80,16 +80,16 @@ def _check_none_dropped(lessons: Sequence[LessonFile], out: Path) -> None:
 def _job(
     lessons: Sequence[LessonFile], index: int, out: Path, pdf: bool, figures: bool, live: bool
 ) -> LessonJob:
-    name = lessons[index].name
-    editions: dict[str, Edition] = {
-        f"site/{name}.html": "site",
-        f"student/{name}.ipynb": "student",
-        f"teacher/{name}.html": "key",
-        f"teacher/{name}.ipynb": "run",
-    }
-    if pdf:
-        editions |= {f"student/{name}.pdf": "handout", f"teacher/{name}.pdf": "key"}
-    wanted = {out / path: edition for path, edition in editions.items()}
-    pictures = figures_folder(out / "teacher" / "figures" / name, figures)
-    links = links_of(lessons, index)
-    return LessonJob(lessons[index], wanted, out, links=links, figures=pictures, live=live)
+    name, student, teacher = lessons[index].name, out / "student", out / "teacher"
+    return LessonJob(
+        lessons[index],
+        out,
+        site=out / "site" / f"{name}.html",
+        run=teacher / f"{name}.ipynb",
+        student=student / f"{name}.ipynb",
+        handout=student / f"{name}.pdf" if pdf else None,
+        keys=[teacher / f"{name}.{kind}" for kind in (["html", "pdf"] if pdf else ["html"])],
+        figures=figures_folder(teacher / "figures" / name, figures),
+        links=links_of(lessons, index),
+        live=live,
+    )

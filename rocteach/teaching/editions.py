@@ -6,7 +6,7 @@ teacher's. A line that starts with `lesson.check(` is for practice. In marked wo
 
 import ast
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from textwrap import dedent
 from typing import Any
 
@@ -15,9 +15,9 @@ from nbformat import NotebookNode
 
 from rocteach.errors import InputError
 from rocteach.publish.outline import shown_blocks
-from rocteach.publish.parameter_cell import declared, with_values
+from rocteach.publish.parameter_cell import tagged
 from rocteach.teaching.formulas import ShareBetweenFormulas
-from rocteach.teaching.syllabus import LESSON_CALL
+from rocteach.teaching.lesson_file import LESSON_CALL
 
 _MARK = r"[ \t]*(?:#+|<!--) *(?i:{} SOLUTION).*"
 _REGION = re.compile(rf"^{_MARK.format('BEGIN')}\n((?s:.*?))^{_MARK.format('END')}", re.MULTILINE)
@@ -114,15 +114,15 @@ def unfold_solutions(cell: NotebookNode) -> None:
         block.key = True
 
 
-def set_parameters(values: Mapping[str, Any]) -> Preprocessor:
-    """A step that writes these values into the cell of parameters."""
+class ForgetWhen(Preprocessor):
+    """Takes out papermill's times and random id, so that two builds give the same file."""
 
-    def change(cell: NotebookNode) -> None:
-        if "parameters" in cell.metadata.get("tags", []):
-            added = (f"\n{name} = None" for name in values if name not in declared(cell.source))
-            cell.source = with_values(cell.source + "".join(added), values)
-
-    return EachCell(change)
+    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+        for metadata in (nb.metadata, *(cell.metadata for cell in nb.cells)):
+            metadata.papermill.update(start_time=None, end_time=None, duration=None)
+        for cell in tagged(nb, "injected-parameters"):
+            cell.id = "injected-parameters"
+        return nb, resources
 
 
 class MoveAnswersIntoSolutions(Preprocessor):
@@ -157,11 +157,11 @@ _UNSOLVED = [_remove_solution_cells, blank_solutions, ClearOutputPreprocessor()]
 STUDENT = [repair_tags, point_to_solutions, *_UNSOLVED]
 MARKED = [repair_tags, *_UNSOLVED, record_answers]
 
+# The finished run, as the teacher keeps it.
+RECORD = [ForgetWhen()]
+
 # Pages, which start from a finished run. The site folds each solution away behind a box for the
 # answer, the key prints it with the usual slips, and the hand-out has none.
 SITE = [repair_tags, ShareBetweenFormulas(), _remove_notebook_advice, MoveAnswersIntoSolutions()]
-PAGES = {
-    "site": SITE,
-    "key": [*SITE, unfold_solutions],
-    "handout": [*SITE, _remove_solution_cells, blank_solutions, remove_checks],
-}
+KEY = [*SITE, unfold_solutions]
+HANDOUT = [*SITE, _remove_solution_cells, blank_solutions, remove_checks]

@@ -1,7 +1,6 @@
 """What a lesson's formulas share: macros and labels. A page sets each formula by itself."""
 
 import re
-from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
@@ -12,11 +11,13 @@ from rocteach.publish.markdown import MATHS
 from rocteach.views.latex import closing_brace
 
 _CODE = r"(?P<code>(?P<ticks>`+)[\s\S]*?(?P=ticks))"
-_CODE_OR_MATHS = re.compile(f"{_CODE}|{MATHS}")
-# Markdown's escaped brackets and two prices look like these, so the inside must look like maths.
-_OTHER_FENCES = re.compile(
-    rf"{_CODE}|{MATHS}"
-    r"|(?P<slashes>\\{1,2})(?:\[(?P<square>[\s\S]+?)(?P=slashes)\]|\((?P<round>.+?)(?P=slashes)\))"
+# Markdown's escaped brackets and two prices look like the other fences that LaTeX and Jupyter
+# allow, so what is inside those must look like maths.
+_FORMULA = re.compile(
+    rf"{_CODE}|(?P<dollars>{MATHS})"
+    r"|\\\\\[(?P<doubled>[\s\S]+?)\\\\\]"
+    r"|\\\[(?P<square>[^\\^_=]*+(?!\\\])[\s\S]+?)\\\]"
+    r"|(?P<slashes>\\{1,2})\((?P<round>.+?)(?P=slashes)\)"
     r"|\$(?P<spaced>[^$\n]*[\\^_=][^$\n]*)\$(?!\d)"
 )
 _DEFINITION = re.compile(
@@ -24,7 +25,11 @@ _DEFINITION = re.compile(
     r"\s*\{?(\\[A-Za-z]+)\}?(?:\[[^\]]*\]|#\d|\s)*\{"
 )
 _LABEL = re.compile(r"\\label\{([^{}]*)\}")
-_REFERENCE = re.compile(r"\\(eq)?ref\{([^{}]*)\}")
+_TAG = re.compile(r"\\tag\*?\{([^{}]*)\}")
+_IN_LINES = re.compile(r"\s*\\begin\{(align|eqnarray|gather|flalign)")  # each line has a number
+_LINE = re.compile(r"(?s)(?:(?!\\\\|\\end\{\w+\*?\}\s*$).)+")
+_WHOLE = re.compile(r"(?s).+")
+_REFERENCE = re.compile(rf"{_CODE}|\\(?P<eq>eq)?ref\{{(?P<label>[^{{}}]*)\}}")
 
 
 class ShareBetweenFormulas(Preprocessor):
@@ -32,67 +37,55 @@ class ShareBetweenFormulas(Preprocessor):
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         prose = [cell for cell in nb.cells if cell.cell_type == "markdown"]
-        macros: dict[str, str] = {}
-        numbers: dict[str, str] = {}
-        counter = count(1)
-
-        def formula(found: re.Match[str]) -> str:
-            if found["code"]:
-                return found[0]
-            latex = found["shown"] or found["environment"] or found["inline"]
-            shared = _with_macros(_numbered(latex, numbers, counter), macros)
-            fence = "$" if found["inline"] else "$$"
-            if not shared.strip():
-                return ""
-            return (
-                found[0] if shared == latex else fence + shared.strip().replace("\n", " ") + fence
-            )
-
-        def reference(found: re.Match[str]) -> str:
-            number = numbers.get(found[2], "?")
-            return f"({number})" if found[1] else number
-
+        shared = _Shared()
         for cell in prose:
-            cell.source = _CODE_OR_MATHS.sub(formula, _OTHER_FENCES.sub(_in_dollars, cell.source))
-        for cell in prose:
-            parts = re.split(r"(`+[^`]*`+)", cell.source)
-            parts[::2] = [_REFERENCE.sub(reference, part) for part in parts[::2]]
-            cell.source = "".join(parts)
+            cell.source = _FORMULA.sub(shared.formula, cell.source)
+        for cell in prose:  # a reference may come before its label
+            cell.source = _REFERENCE.sub(shared.reference, cell.source)
         return nb, resources
 
 
-def _in_dollars(found: re.Match[str]) -> str:
-    """A formula that was fenced in one of the other ways that LaTeX or Jupyter allows."""
-    latex = found["square"] or found["round"] or found["spaced"]
-    if not latex or (
-        found["slashes"] == "\\" and found["square"] and not re.search(r"[\\^_=]", latex)
-    ):
-        return found[0]
-    fence = "$$" if found["square"] else "$"
-    return fence + " ".join(latex.split()) + fence
+class _Shared:
+    """The macros and labels in the formulas so far."""
 
+    def __init__(self) -> None:
+        self.macros: dict[str, str] = {}
+        self.numbers: dict[str, str] = {}
+        self.counter = count(1)
 
-def _numbered(latex: str, numbers: dict[str, str], counter: Iterator[int]) -> str:
-    """The formula with a number at the end of each labelled line that has no tag of its own."""
-
-    def line(found: re.Match[str]) -> str:
-        label, tag = _LABEL.search(found[0]), re.search(r"\\tag\*?\{([^{}]*)\}", found[0])
-        if not label:
+    def formula(self, found: re.Match[str]) -> str:
+        """A formula that can be set by itself, between dollars."""
+        if found["code"]:
             return found[0]
-        if tag:
-            numbers[label[1]] = tag[1]
-            return _LABEL.sub("", found[0])
-        numbers[label[1]] = number = str(next(counter))
-        return _LABEL.sub("", found[0]) + rf"\tag{{{number}}}"
+        shown = found["shown"] or found["environment"] or found["doubled"] or found["square"]
+        latex = shown or found["inline"] or found["round"] or found["spaced"]
+        lines = _LINE if _IN_LINES.match(latex) else _WHOLE
+        whole = self._with_macros(lines.sub(self._numbered, latex))
+        if not whole.strip():
+            return ""
+        if found["dollars"] and whole == latex:
+            return found[0]
+        fence = "$$" if shown else "$"
+        return fence + " ".join(whole.split()) + fence
 
-    in_lines = re.match(r"\s*\\begin\{(align|eqnarray|gather|flalign)", latex)
-    return re.sub(r"(?s)(?:(?!\\\\|\\end\{\w+\*?\}\s*$).)+" if in_lines else r"(?s).+", line, latex)
+    def reference(self, found: re.Match[str]) -> str:
+        if found["code"]:
+            return found[0]
+        number = self.numbers.get(found["label"], "?")
+        return f"({number})" if found["eq"] else number
 
+    def _numbered(self, line: re.Match[str]) -> str:
+        """A labelled line with the next number at its end, unless it has a tag of its own."""
+        label, tag = _LABEL.search(line[0]), _TAG.search(line[0])
+        if not label:
+            return line[0]
+        self.numbers[label[1]] = number = tag[1] if tag else str(next(self.counter))
+        return _LABEL.sub("", line[0]) + ("" if tag else rf"\tag{{{number}}}")
 
-def _with_macros(latex: str, macros: dict[str, str]) -> str:
-    """The formula, less its own definitions, after all so far if it uses any of them."""
-    while (found := _DEFINITION.search(latex)) and (end := closing_brace(latex, found.end())):
-        macros[found[1]] = latex[found.start() : end + 1]
-        latex = latex[: found.start()] + latex[end + 1 :]
-    used = macros.keys() & re.findall(r"\\[A-Za-z]+", latex)
-    return " ".join([*macros.values(), latex]) if used else latex
+    def _with_macros(self, latex: str) -> str:
+        """The formula, less its own definitions, after all so far if it uses any of them."""
+        while (found := _DEFINITION.search(latex)) and (end := closing_brace(latex, found.end())):
+            self.macros[found[1]] = latex[found.start() : end + 1]
+            latex = latex[: found.start()] + latex[end + 1 :]
+        used = self.macros.keys() & re.findall(r"\\[A-Za-z]+", latex)
+        return " ".join([*self.macros.values(), latex]) if used else latex

@@ -12,14 +12,16 @@ from IPython.display import Markdown, display
 from numpy.random import Generator
 
 from rocteach.errors import InputError
+from rocteach.options import FILE_OPTIONS
 from rocteach.resources import NOTEBOOKS
 from rocteach.teaching import feedback
 from rocteach.teaching.exercise import Exercise, Maker, commas, exercise_for, generator, prose
+from rocteach.teaching.lesson_file import read_lesson
+from rocteach.teaching.lesson_module import BUNDLED, LessonModule, module_of
 from rocteach.teaching.marking.paper import Paper, record
 from rocteach.teaching.parameter_values import read_parameters
-from rocteach.teaching.parameters import ANYTHING, COMMON_RULES, FILES
+from rocteach.teaching.parameters import ANYTHING, COMMON_RULES
 from rocteach.teaching.solution import Solution, solution
-from rocteach.teaching.syllabus import LessonModule, module_of, read_lesson
 from rocteach.value_rules import ValueRule
 from rocteach.views.blocks import Paragraph
 from rocteach.wording import shorten
@@ -51,7 +53,7 @@ class Lesson:
             module = LessonModule(rules=dict.fromkeys(paper.parameters, ANYTHING))
         else:
             module = module_of(name)
-        self._bundled = module.path is not None and module.path.parent == NOTEBOOKS
+        self._bundled = module.path in BUNDLED
         self._makers = module.exercises if exercises is None else exercises
         rules = {**(module.rules if rules is None else rules), **COMMON_RULES}
         self.values = read_parameters(namespace, rules, strict=self._bundled)
@@ -63,7 +65,8 @@ class Lesson:
             key: commas(value) if isinstance(value, list) else str(value)
             for key, value in self.values.items()
         }
-        for key in shown.keys() & FILES:  # a page may be sent on, and its reader needs no folders
+        # A page may be sent on, and its reader needs no folders.
+        for key in shown.keys() & {"data", *FILE_OPTIONS}:
             shown[key] = PurePath(shown[key]).name
         pairs = (f"{key} = {shorten(text, 80)}" for key, text in shown.items() if text)
         return Paragraph("; ".join(pairs) + ".", "Parameters:", "aside")

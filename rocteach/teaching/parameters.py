@@ -49,7 +49,6 @@ TEXT = ValueRule("text", lambda value: "" if value is None else printable(value)
 ANYTHING = ValueRule("anything", lambda value: value)
 
 COMMON_RULES = {"seed": whole(0, 2**32 - 1), "student": TEXT}
-FILES = {"data", "truth", "baseline", "tune_on"}  # the parameters that may name a file
 
 
 class OptionalRule(ValueRule):

@@ -14,7 +14,6 @@ from rocteach.core.curve import auc
 from rocteach.errors import InputError
 from rocteach.resources import EXAMPLES, dataset, user_path
 from rocteach.teaching.exercise import between, commas
-from rocteach.teaching.parameters import FILES
 from rocteach.wording import listing, quote
 
 Score = TypeVar("Score", bound=float)
@@ -141,7 +140,6 @@ def own_data(values: Mapping[str, Any]) -> tuple[Path, dict[str, Any]]:
     options = {
         k: v for k, v in values.items() if v not in ("", []) and k not in ("data", "student")
     }
-    options |= {key: str(user_path(str(options[key]))) for key in options.keys() & FILES}
     if name not in EXAMPLES:
         if not user_path(name).exists():
             raise InputError(

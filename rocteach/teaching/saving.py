@@ -2,13 +2,12 @@
 
 import csv
 import io
-import json
 import sys
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from rocteach.publish.writing import digest, write_all
+from rocteach.teaching.companions import unedited
 from rocteach.wording import printable
 
 
@@ -18,7 +17,7 @@ def write_keeping(
     """Write files together, as `write_all` does, and also over some that it would refuse.
 
     These are the files in `overwrite`, those in `back_up` once they are copied to another name,
-    any that would not change, and a notebook's companions that nobody has edited.
+    and a notebook's companions that nobody has edited.
     """
     old = {path: path.read_bytes() for path in back_up if path.is_file()}
     copies = {
@@ -27,8 +26,8 @@ def write_keeping(
         if content != files[path]
     }
     files = {**files, **{copy: old[path] for path, copy in copies.items()}}
-    old |= {path: path.read_bytes() for path in overwrite if path.is_file()}
-    write_all(files, keeping={**files, **dict(_unedited_companions(files)), **old})
+    old |= {path: path.read_bytes() for path in (*overwrite, *unedited(files)) if path.is_file()}
+    write_all(files, keeping=old)
     for path, copy in copies.items():
         print(f"The last {path.name} differs, so it is kept as {printable(copy)}.", file=sys.stderr)
 
@@ -38,16 +37,3 @@ def csv_file(rows: Iterable[Iterable[object]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows(rows)
     return text.getvalue().encode("utf-8-sig")
-
-
-def _unedited_companions(files: Mapping[Path, bytes]) -> Iterator[tuple[Path, bytes]]:
-    """The files that an earlier build copied for these notebooks, if they are unchanged."""
-    copied: set[tuple[str, str]] = set()
-    for notebook in (path for path in files if path.suffix == ".ipynb" and path.is_file()):
-        with suppress(ValueError, LookupError, TypeError, AttributeError):
-            listed = json.loads(notebook.read_bytes())["metadata"]["rocteach"]["files"]
-            copied |= {(Path(name).name, expected) for name, expected in listed.items()}
-    names = {name for name, _ in copied}
-    for path in (path for path in files if path.name in names and path.is_file()):
-        if (path.name, digest(old := path.read_bytes())) in copied:
-            yield path, old

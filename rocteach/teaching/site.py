@@ -10,11 +10,12 @@ from typing import Any
 from urllib.parse import quote as url
 
 from rocteach.teaching.glossary import anchor, linked
-from rocteach.teaching.page_files import page_of
-from rocteach.teaching.syllabus import LessonFile
+from rocteach.teaching.lesson_file import LessonFile
+from rocteach.teaching.page_files import Links, page_of
 from rocteach.views.blocks import Block
 
-CONTENTS, GLOSSARY = ("Contents", "index.html"), ("Glossary", "glossary.html")
+INDEX, GLOSSARY = "index.html", "glossary.html"
+_TO_INDEX, _TO_GLOSSARY = ("Contents", INDEX), ("Glossary", GLOSSARY)
 _WELCOME = """
 A smoke alarm, a blood test and a spam filter all face one dilemma: catch more of what matters,
 and you raise more false alarms. ROC analysis is the way to see that trade, measure it and choose
@@ -42,28 +43,25 @@ def site_files(
     pages = {lesson.name: built[folder / f"{lesson.name}.html"].decode() for lesson in lessons}
     homes = {term: lesson for lesson in lessons for term in lesson.module.terms}
     for term, lesson in homes.items():
-        pages[lesson.name] = linked(pages[lesson.name], term, GLOSSARY[1])
+        pages[lesson.name] = linked(pages[lesson.name], term, GLOSSARY)
     entries = [_entry(lesson, pages[lesson.name]) for lesson in lessons]
     welcome = _WELCOME + (_LIVE if any(entry["cells"] for entry in entries) else _OFFLINE)
     terms = "\n\n".join(_defined(term, homes[term]) for term in sorted(homes, key=str.casefold))
     title = f"ROC analysis in {len(lessons)} lessons"
     contents: list[str | Block] = [f"# {title}\n\n{welcome}", Lessons(entries)]
-    index, glossary = (folder / address for _, address in (CONTENTS, GLOSSARY))
+    index, glossary = folder / INDEX, folder / GLOSSARY
     return {
         **{folder / f"{name}.html": page.encode() for name, page in pages.items()},
-        index: page_of(contents, index, title, (GLOSSARY,)),
-        glossary: page_of([f"# Glossary\n\n{terms}"], glossary, "Glossary", (CONTENTS,)),
+        index: page_of(contents, index, title, (_TO_GLOSSARY,)),
+        glossary: page_of([f"# Glossary\n\n{terms}"], glossary, "Glossary", (_TO_INDEX,)),
     }
 
 
-def links_of(lessons: Sequence[LessonFile], index: int) -> tuple[tuple[str, str], ...]:
+def links_of(lessons: Sequence[LessonFile], index: int) -> Links:
     """The navigation bar of one lesson."""
-    return (
-        *((f"Previous: {s.title}", _address(s)) for s in lessons[:index][-1:]),
-        CONTENTS,
-        GLOSSARY,
-        *((f"Next: {s.title}", _address(s)) for s in lessons[index + 1 : index + 2]),
-    )
+    earlier = [(f"Previous: {lesson.title}", _address(lesson)) for lesson in lessons[:index]]
+    later = [(f"Next: {lesson.title}", _address(lesson)) for lesson in lessons[index + 1 :]]
+    return (*earlier[-1:], _TO_INDEX, _TO_GLOSSARY, *later[:1])
 
 
 def _address(lesson: LessonFile) -> str:

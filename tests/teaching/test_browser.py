@@ -5,7 +5,8 @@ from axe_playwright_python.sync_playwright import Axe
 
 from rocteach.teaching.exercise import exercise_for
 from rocteach.teaching.feedback import LEADS, check
-from rocteach.teaching.syllabus import SYLLABUS, module_of
+from rocteach.teaching.lesson_module import module_of
+from rocteach.teaching.syllabus import SYLLABUS
 
 FIRST = "01-confusion-matrix"
 

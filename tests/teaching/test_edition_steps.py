@@ -7,19 +7,20 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from rocteach.publish.preprocessors import preprocessed
-from rocteach.teaching.editions import PAGES, STUDENT
+from rocteach.teaching.editions import HANDOUT, KEY, SITE, STUDENT
 from rocteach.teaching.exercise import Exercise, exercise_for
+from rocteach.teaching.lesson_module import module_of
 from rocteach.teaching.marking.copies import marking_files
 from rocteach.teaching.page_files import page_file
 from rocteach.teaching.solution import solution
-from rocteach.teaching.syllabus import bundled_lessons, module_of
+from rocteach.teaching.syllabus import bundled_lessons
 from rocteach.views.blocks import MIME
 
 HALF = Exercise("half", "What is half of 14?", 7, "Divide.", {"You doubled it.": 28}, places=0)
 
 
 def page_text(edition, tmp_path, *cells):
-    notebook = preprocessed(new_notebook(cells=list(cells)), PAGES[edition])
+    notebook = preprocessed(new_notebook(cells=list(cells)), edition)
     html = page_file(notebook, tmp_path / "page.html", "")
     return " ".join(BeautifulSoup(html, "html.parser").main.get_text().split())
 
@@ -36,12 +37,12 @@ def solved_function():
 @pytest.mark.parametrize(
     ("edition", "text"),
     [
-        ("handout", ""),
+        (HANDOUT, ""),
         (
-            "site",
+            SITE,
             " Your answer Check Worked solution to exercise 1 {worked} Clear this lesson's work",
         ),
-        ("key", " {worked} {slips} 28: You doubled it."),
+        (KEY, " {worked} {slips} 28: You doubled it."),
     ],
 )
 def test_what_each_page_shows_of_a_solved_function(tmp_path, edition, text):
@@ -54,12 +55,12 @@ def test_what_each_page_shows_of_a_solved_function(tmp_path, edition, text):
 def test_a_handout_hides_what_a_solution_printed(tmp_path):
     code = "# BEGIN SOLUTION\nx = 42\n# END SOLUTION\nprint(x)"
     cell = new_code_cell(code, outputs=[new_output("stream", text="42")])
-    assert page_text("handout", tmp_path, cell) == "x = ... print(x)"
+    assert page_text(HANDOUT, tmp_path, cell) == "x = ... print(x)"
 
 
 def test_a_solution_tag_counts_in_any_case(tmp_path):
     cells = [new_markdown_cell("Why?"), new_markdown_cell("So.", metadata={"tags": ["Solution"]})]
-    assert page_text("handout", tmp_path, *cells) == "Why?"
+    assert page_text(HANDOUT, tmp_path, *cells) == "Why?"
     assert len(preprocessed(new_notebook(cells=cells), STUDENT).cells) == 1
 
 

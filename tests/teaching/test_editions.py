@@ -14,7 +14,8 @@ from rocteach.errors import InputError
 from rocteach.resources import NOTEBOOKS
 from rocteach.teaching.editions import blanked
 from rocteach.teaching.exercise import exercise_for
-from rocteach.teaching.syllabus import SYLLABUS, module_of
+from rocteach.teaching.lesson_module import module_of
+from rocteach.teaching.syllabus import SYLLABUS
 
 each_lesson = pytest.mark.parametrize("lesson", SYLLABUS)
 

@@ -11,8 +11,9 @@ import pytest
 from rocteach.publish.markdown import markdown_html
 from rocteach.teaching.exercise import Exercise, coding, exercise_for
 from rocteach.teaching.feedback import Feedback, check, check_outcomes
+from rocteach.teaching.lesson_module import module_of
 from rocteach.teaching.solution import solution
-from rocteach.teaching.syllabus import SYLLABUS, module_of
+from rocteach.teaching.syllabus import SYLLABUS
 
 MAKERS = [maker for lesson in SYLLABUS for maker in module_of(lesson).exercises]
 trusting_an_alarm, _, a_fairer_accuracy, _ = module_of(SYLLABUS[0]).exercises

@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from pypdf import PdfReader
 
 from rocteach.errors import InputError, RunError
-from rocteach.teaching.lesson_job import render_lesson
+from rocteach.teaching.one_lesson import render_lesson
 from rocteach.teaching.parameters import OptionalRule
 from rocteach.teaching.syllabus import bundled_lessons, list_lessons
 

@@ -15,12 +15,14 @@ from rocteach.publish.preprocessors import preprocessed
 from rocteach.resources import NOTEBOOKS
 from rocteach.teaching import syllabus
 from rocteach.teaching.course import build_course
-from rocteach.teaching.editions import PAGES
-from rocteach.teaching.lesson_job import render_lesson
+from rocteach.teaching.editions import HANDOUT
+from rocteach.teaching.lesson_file import read_lesson
+from rocteach.teaching.lesson_module import module_of
 from rocteach.teaching.marking.mark_job import mark
+from rocteach.teaching.one_lesson import render_lesson
 from rocteach.teaching.saving import write_keeping
 from rocteach.teaching.study import copy_lessons
-from rocteach.teaching.syllabus import SYLLABUS, course_lessons, read_lesson
+from rocteach.teaching.syllabus import SYLLABUS, course_lessons
 from rocteach.teaching.working_copy import marked_copy, practice_copy
 
 from .test_runs import Run, said
@@ -136,7 +138,7 @@ def test_a_lesson_that_could_not_work_for_students_is_refused(tmp_path, fault, m
 def test_a_notebook_exported_as_a_script_is_not_taken_for_its_module(tmp_path, monkeypatch):
     (tmp_path / f"{SYLLABUS[0]}.py").write_text("raise SystemExit('the whole lesson would run')")
     monkeypatch.chdir(tmp_path)
-    assert syllabus.module_of(SYLLABUS[0]).path.parent == NOTEBOOKS
+    assert module_of(SYLLABUS[0]).path.parent == NOTEBOOKS
 
 
 def test_a_teachers_module_never_stands_in_for_a_bundled_one(tmp_path):
@@ -181,4 +183,4 @@ def test_a_worked_solution_that_lacks_its_tag_is_still_kept_from_students(tmp_pa
     del notebook.cells[-1].metadata["tags"]
     nbformat.write(notebook, path)
     assert "lesson.solution" not in str(marked_copy(read_lesson(path)).notebook)
-    assert "lesson.solution" not in str(preprocessed(notebook, PAGES["handout"]))
+    assert "lesson.solution" not in str(preprocessed(notebook, HANDOUT))

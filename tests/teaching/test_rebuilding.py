@@ -10,7 +10,7 @@ from rocteach.errors import InputError
 from rocteach.teaching import syllabus
 from rocteach.teaching.course import build_course
 from rocteach.teaching.editions import blanked
-from rocteach.teaching.lesson_job import render_lesson
+from rocteach.teaching.one_lesson import render_lesson
 
 RELEASED_ANSWERS = Path(__file__).parents[1] / "released" / "frozen" / "marked" / "answers.csv"
 
@@ -63,6 +63,16 @@ def test_a_lessons_figures_are_saved_and_follow_its_page(tmp_path):
     assert len({name[:2] for name in before}) == len(page.select("figure:has(svg), img.plot"))
     render_lesson("4", ["dataset=iris"], tmp_path, False)
     assert (folder / min(before)).read_bytes() != before[min(before)]
+
+
+def test_a_second_run_gives_the_same_bytes_and_clears_an_earlier_failure(tmp_path):
+    def written():
+        render_lesson("4", ["dataset=iris"], tmp_path, True, figures=True)  # it has a pyplot figure
+        return {path: path.read_bytes() for path in tmp_path.rglob("*.*") if path.is_file()}
+
+    first, run = written(), tmp_path / "04-threshold-sweep.ipynb"
+    run.with_suffix(".failed.ipynb").write_bytes(first[run])
+    assert [path.name for path, content in written().items() if first.get(path) != content] == []
 
 
 def test_a_lessons_printed_key_follows_its_page(tmp_path):

@@ -11,7 +11,8 @@ from rocteach.errors import InputError
 from rocteach.publish import runs
 from rocteach.publish.batch import run_jobs
 from rocteach.resources import NOTEBOOKS
-from rocteach.teaching.syllabus import SYLLABUS, module_of
+from rocteach.teaching.lesson_module import module_of
+from rocteach.teaching.syllabus import SYLLABUS
 
 NAMES = dict(enumerate(SYLLABUS, start=1))
 

@@ -11,7 +11,8 @@ from rocteach.errors import InputError
 from rocteach.teaching import draw
 from rocteach.teaching.exercise import exercise_for
 from rocteach.teaching.glossary import linked
-from rocteach.teaching.syllabus import SYLLABUS, module_of
+from rocteach.teaching.lesson_module import module_of
+from rocteach.teaching.syllabus import SYLLABUS
 from rocteach.views.distributions import histogram
 
 FIRST = "01-confusion-matrix"

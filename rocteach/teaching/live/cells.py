@@ -18,7 +18,7 @@ from nbformat.v4 import new_code_cell, new_output
 from rocteach.errors import RunError
 from rocteach.publish.outline import Page, blocks, shown_blocks
 from rocteach.publish.preprocessors import preprocessed
-from rocteach.teaching.editions import PAGES, add_tag
+from rocteach.teaching.editions import SITE, add_tag
 from rocteach.teaching.live.names import definitions, needed, statements
 from rocteach.teaching.live.rehearsal import Candidate
 from rocteach.teaching.live.session import Step
@@ -54,7 +54,7 @@ def live_page(stored: NotebookNode, run: Callable[[NotebookNode], NotebookNode])
         folder = Path(name)
         finished = run(_saving(stored, functions, folder))
         finished.cells = [cell for cell in finished.cells if "saves" not in cell.metadata]
-        page = preprocessed(finished, PAGES["site"])
+        page = preprocessed(finished, SITE)
         cells = [cell for cell in page.cells if "live" in cell.metadata and _shows_text(cell)]
         steps = _rehearsed([_candidate(cell, functions, folder) for cell in cells], folder)
     runnable = {id(cells[index]): step for index, step in steps}
@@ -76,10 +76,7 @@ def _saving(stored: NotebookNode, functions: dict[str, str], folder: Path) -> No
     """A copy of the notebook that saves its values on each side of each cell that a page shows."""
 
     def added(code: str) -> NotebookNode:
-        cell = new_code_cell(code, metadata={"saves": True})
-        if "id" not in stored.cells[0]:  # the notebook's format is older than cells' ids
-            del cell["id"]
-        return cell
+        return new_code_cell(code, metadata={"saves": True})
 
     notebook, cells, wanted = deepcopy(stored), [], set()
     for number, cell in enumerate(notebook.cells):

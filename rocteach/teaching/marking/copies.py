@@ -13,16 +13,17 @@ import numpy as np
 
 from rocteach.errors import InputError
 from rocteach.publish.batch import progress
+from rocteach.publish.own_notebook import set_parameters
 from rocteach.publish.parameter_cell import tagged
 from rocteach.publish.writing import digest, is_ours
-from rocteach.teaching.editions import set_parameters
 from rocteach.teaching.exercise import Exercise, exercise_for
+from rocteach.teaching.lesson_file import LessonFile
+from rocteach.teaching.lesson_module import module_error
 from rocteach.teaching.marking.key import ANSWERS, KEY, SECRET, Key, key_entry, read_secret
 from rocteach.teaching.marking.roster import folder_name, read_roster
 from rocteach.teaching.page_files import page_of
 from rocteach.teaching.saving import csv_file
 from rocteach.teaching.solution import solution
-from rocteach.teaching.syllabus import LessonFile, module_error
 from rocteach.teaching.working_copy import PAPER_TAG, WorkingCopy, marked_copy
 from rocteach.views.blocks import Block, Title
 from rocteach.wording import as_cell, printable, shorten
@@ -119,7 +120,7 @@ def _fill_in(
     )
     blank.notebook.metadata["rocteach"] = {"copy": copy}
     if "student" in lesson.parameters:
-        set_parameters({"student": student}).preprocess(blank.notebook, {})
+        set_parameters(blank.notebook, {"student": student})
     return copy
 
 
