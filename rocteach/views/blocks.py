@@ -39,8 +39,8 @@ class Block:
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, Math):
-        return {"latex": value.latex}
+    if isinstance(value, Math | Estimated):
+        return dict(vars(value))
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
     return value
@@ -53,18 +53,21 @@ def _wrapped(text: str, bullet: str = "") -> str:
 
 
 class Section(Block):
-    """Blocks in order. None stands for a part that does not apply, and is left out."""
+    """Blocks in order, however they are nested. None, or an empty table or list, is left out."""
 
-    def __init__(self, *parts: Block | Iterable[Block | None] | None) -> None:
+    def __init__(self, *parts: "Part") -> None:
         self.parts: list[Block] = []
-        for part in parts:
-            self.parts += filter(None, [part] if part is None or isinstance(part, Block) else part)
+        for part in filter(None, parts):
+            self.parts += [part] if isinstance(part, Block) else Section(*part).parts
 
     def data(self) -> list[dict[str, Any]]:
         return [block for part in self.parts for block in part.data()]
 
     def __str__(self) -> str:
         return "\n\n".join(filter(None, map(str, self.parts)))
+
+
+Part = Block | Iterable["Part"] | None
 
 
 @dataclass(frozen=True)
@@ -101,6 +104,9 @@ class Paragraph(Block):
 class Bullets(Block):
     items: Sequence[str]
 
+    def __bool__(self) -> bool:
+        return bool(self.items)
+
     def __str__(self) -> str:
         return "\n".join(_wrapped(item, "- ") for item in self.items)
 
@@ -116,22 +122,40 @@ class Math:
 
 
 @dataclass(frozen=True)
+class Estimated:
+    """A table cell of a value, any mark on it, and any interval, which a page sets smaller."""
+
+    value: str
+    interval: str = ""
+    mark: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.value}{self.mark} {self.interval}".rstrip()
+
+
+Cell = str | Math | Estimated
+
+
+@dataclass(frozen=True)
 class Table(Block):
     """Rows of text. The first column names the rows.
 
-    `align` has an "l", "c" or "r" for each column; by default the first is left and the rest right.
+    `align` has an "l", "c" or "r" for each column, and its last letter stands for any further.
     A table with a caption is numbered. `shaded` lists the (row, column) cells to tint.
     """
 
     header: Sequence[str]
-    rows: Sequence[Sequence[str | Math]]
+    rows: Sequence[Sequence[Cell]]
     caption: str = ""
-    align: str = ""
+    align: str = "lr"
     shaded: Sequence[Sequence[int]] = ()
 
     def __post_init__(self) -> None:
-        if not self.align:
-            object.__setattr__(self, "align", "l" + "r" * (len(self.header) - 1))
+        align, columns = self.align or "lr", len(self.header)
+        object.__setattr__(self, "align", align.ljust(columns, align[-1])[:columns])
+
+    def __bool__(self) -> bool:
+        return bool(self.rows)
 
     def __str__(self) -> str:
         lines = [[printable(cell) for cell in row] for row in (self.header, *self.rows)]

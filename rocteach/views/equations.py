@@ -1,11 +1,9 @@
 """The confusion matrix as a table, and equations C.2 to C.7 worked with its numbers."""
 
 import math
-from collections.abc import Mapping
 
 from rocteach.core.confusion import FRACTIONS, Confusion
-from rocteach.stats.intervals import Estimate
-from rocteach.views.blocks import Math, Section, Table
+from rocteach.views.blocks import Cell, Math, Section, Table
 from rocteach.wording import UNDEFINED, amount, class_words, decimal, printable
 
 LETTERS = {"tp": "a", "fn": "b", "fp": "c", "tn": "d"}
@@ -19,12 +17,7 @@ EQUATIONS = {
     "fnr": ("C.6", "False negative rate", "no case is positive"),
     "precision": ("C.7", "Precision", "nothing is called positive"),
 }
-NPV = {"npv": ("", "Negative predictive value", "nothing is called negative")}
-
-
-def places_for(cases: float) -> int:
-    """How many decimal places a rate among this many cases deserves."""
-    return 2 if cases < 100 else 3 if cases < 1_000_000 else 4
+RATES = EQUATIONS | {"npv": ("", "Negative predictive value", "nothing is called negative")}
 
 
 def matrix_table(
@@ -58,32 +51,29 @@ def worked(matrix: Confusion, rate: str) -> Math:
     return Math(" = ".join(sides))
 
 
-def rate_text(matrix: Confusion, rate: str, places: int = 3) -> str:
+def rate_title(rate: str) -> str:
+    """A rate's name, after any equation number."""
+    number, name, _ = RATES[rate]
+    return f"{number} {name}".strip()
+
+
+def rate_text(matrix: Confusion, rate: str) -> str:
     """A rate's value, or the reason that it has none."""
-    value, reason = getattr(matrix, rate), (EQUATIONS | NPV)[rate][2]
-    return f"{UNDEFINED}: {reason}" if math.isnan(value) else decimal(value, places)
+    value, reason = getattr(matrix, rate), RATES[rate][2]
+    return f"{UNDEFINED}: {reason}" if math.isnan(value) else decimal(value)
 
 
-def equations_table(
-    matrix: Confusion,
-    caption: str = "",
-    intervals: Mapping[str, Estimate] | None = None,
-    interval_name: str = "Interval",
-    places: int = 3,
-) -> Table:
-    """C.2 to C.7, typeset and worked. With intervals, the negative predictive value joins them."""
-    rows = []
-    for rate, (number, name, _) in (EQUATIONS | NPV if intervals else EQUATIONS).items():
-        shown = rate_text(matrix, rate, places)
-        row: list[str | Math] = [f"{number} {name}".strip(), worked(matrix, rate), shown]
-        rows.append([*row, intervals[rate].span(places)] if intervals else row)
-    header = ["Rate", "Worked out", "Value", interval_name][: len(rows[0])]
-    return Table(header, rows, caption, "llrr"[: len(header)])
+def equations_table(matrix: Confusion, caption: str = "") -> Table:
+    """C.2 to C.7, typeset and worked."""
+    rows: list[list[Cell]] = [
+        [rate_title(rate), worked(matrix, rate), rate_text(matrix, rate)] for rate in EQUATIONS
+    ]
+    return Table(["Rate", "Worked out", "Value"], rows, caption, "llr")
 
 
 def confusion_view(matrix: Confusion, rich: bool) -> Section:
     """A matrix and its rates, typeset and worked if `rich`."""
     if rich:
         return Section(matrix_table(matrix), equations_table(matrix))
-    rates = [[f"{n} {name}", rate_text(matrix, rate)] for rate, (n, name, _) in EQUATIONS.items()]
+    rates = [[rate_title(rate), rate_text(matrix, rate)] for rate in EQUATIONS]
     return Section(matrix_table(matrix), Table(["Rate", "Value"], rates))

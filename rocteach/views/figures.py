@@ -68,9 +68,7 @@ _NEEDLESS = re.compile(r"""; font-family: 'DejaVu Sans'(?=[;"])| transform="rota
 _DRAWN_AT = re.compile(r' [dxy]="[^"]*"')
 HALF = 3.2  # inches: two such panels fit on a line, and one fits a phone at its full size
 LETTER = 0.075  # inches: the room to allow for each of a label's letters
-Entry = (
-    tuple[Artist, str] | tuple[Artist, str, str]
-)  # a line, its name, and any note such as its Az
+Entry = tuple[Artist, str]  # what was drawn, and its name in a legend
 
 
 def line_style(index: int) -> dict[str, Any]:
@@ -79,38 +77,31 @@ def line_style(index: int) -> dict[str, Any]:
 
 
 def legend(
-    ax: Axes, entries: Sequence[tuple[Artist, str]], where: Any = "lower right", columns: int = 1
+    ax: Axes, entries: Sequence[Entry], where: Any = "lower right", columns: int = 1
 ) -> None:
-    """A legend that shows users' names as they are, even `_name` and `$x$`."""
-    box = ax.legend(
-        [handle for handle, _ in entries], [""] * len(entries), loc=where, ncols=columns
-    )
-    for text, name in zip(box.get_texts(), names.labels([n for _, n in entries], 44), strict=True):
-        text.set(text=name, parse_math=False)
+    """A legend inside any axes, which shows users' names as they are, even `_name` and `$x$`."""
+    labels = names.labels([name for _, name in entries], 44)
+    box = ax.legend([drawn for drawn, _ in entries], labels, loc=where, ncols=columns)
+    for text in box.get_texts():
+        text.set_parse_math(False)
 
 
-def key(ax: Axes, entries: Sequence[Entry]) -> None:
-    """A legend below a `panel`, which grows to hold it, so that it can cover no data."""
+def key(ax: Axes, entries: Sequence[Entry], notes: Sequence[str] = ()) -> None:
+    """A legend below a `panel`, which grows to hold it, so that it can cover no data.
+
+    Each name may be followed by a note, such as its Az, which is never cut short.
+    """
     figure: Any = ax.figure
-    notes = [f": {entry[2]}" if entry[2:] else "" for entry in entries]  # type: ignore[misc]
+    notes = [f": {note}" for note in notes] or [""] * len(entries)
     room = (figure.get_figwidth() - 0.15) / (0.94 * LETTER)  # a legend's type is a little smaller
     handle = 7  # the room for a sample of the line, and for the space after the name
     longest = room - handle - max(map(names.width, notes))
-    labels = names.labels(
-        [entry[1] for entry in entries], longest, lines=2 if len(entries) <= 3 else 1
-    )
+    labels = names.labels([name for _, name in entries], longest, 2 if len(entries) <= 3 else 1)
     labels = [label + note for label, note in zip(labels, notes, strict=True)]
     columns = int(room // (handle + max(map(names.width, labels)))) or 1
-    spacing: Any = {"borderpad": 0, "labelspacing": 0.3, "columnspacing": 1, "handletextpad": 0.5}
-    box = figure.legend(
-        [entry[0] for entry in entries],
-        [""] * len(labels),
-        loc="lower center",
-        ncols=columns,
-        **spacing,
-    )
-    for text, label in zip(box.get_texts(), labels, strict=True):
-        text.set_text(label)
+    spacing = {"borderpad": 0, "labelspacing": 0.3, "columnspacing": 1, "handletextpad": 0.5}
+    drawn = [artist for artist, _ in entries]
+    figure.legend(drawn, labels, loc="lower center", ncols=columns, **spacing)
     lines = sum(label.count("\n") for label in labels) + math.ceil(len(labels) / columns)
     old, added, place = figure.get_figheight(), 0.08 + 0.15 * lines, ax.get_position(original=True)
     figure.set_figheight(new := old + added)

@@ -1,32 +1,17 @@
-"""The tables for parts of a curve and for fits: targets, partial areas, smoothing, calibration."""
+"""The tables of what else each score has: parts of its curve, fits, precision and calibration."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 from rocteach.evaluation.results import Evaluation, Result
 from rocteach.evaluation.verdict import phrases as say
-from rocteach.views import result_tables as tables
+from rocteach.views import listings
 from rocteach.views.blocks import Table
+from rocteach.views.cells import Cells, area_cell, estimate_cell, target_cells
 from rocteach.wording import amount, decimal
 
-_MOST_DETAILED = 3  # models whose classes or labels are listed
 
-Cells = dict[str, str]  # by heading
-
-
-def _tables(
-    evaluation: Evaluation, cells: Callable[[Result], Cells], caption: str
-) -> Iterator[Table]:
-    """A row for each model, or for each class or label of the leading ones, that has any cells."""
-    lists: list[tuple[str, Sequence[Result], str]] = [("Model", evaluation.ranked, "")]
-    for model in evaluation.featured[:_MOST_DETAILED]:
-        about = f" These are for {say.name(model)}." if evaluation.comparisons else ""
-        about += tables.cut_note(model.classes)
-        kind = say.class_noun(evaluation)[0].capitalize()
-        lists.append((kind, tables.worst_first(model.classes), about))
-    for kind, results, about in lists:
-        if found := [(result, row) for result in results if (row := cells(result))]:
-            rows = [[tables.name_cell(result.name), *row.values()] for result, row in found]
-            yield Table([kind, *found[0][1]], rows, caption + about)
+def _tables(evaluation: Evaluation, cells: Callable[[Result], Cells], caption: str) -> list[Table]:
+    return [shown.table(cells, caption) for shown in listings.scores(evaluation)]
 
 
 def curve_tables(evaluation: Evaluation, targets: bool = True) -> Iterator[Table]:
@@ -35,7 +20,7 @@ def curve_tables(evaluation: Evaluation, targets: bool = True) -> Iterator[Table
     if targets:
         yield from _tables(
             evaluation,
-            tables.target_cells,
+            target_cells,
             f"The curve just at the target, {level} that allow for not knowing where that cut-off"
             " lies. Along a step of tied scores it is interpolated.",
         )
@@ -57,45 +42,50 @@ def curve_tables(evaluation: Evaluation, targets: bool = True) -> Iterator[Table
 def _partial_area(result: Result) -> Cells:
     if not (area := result.partial_auc):
         return {}
-    return {"Partial area": decimal(area.raw, 4), "Standardised (McClish)": area.estimate.text()}
+    return {
+        "Partial area": decimal(area.raw, 4),
+        "Standardised (McClish)": area_cell(area.estimate),
+    }
 
 
 def _binormal(result: Result) -> Cells:
     if not (fit := result.binormal):
         return {}
-    return {"a": decimal(fit.a), "b": decimal(fit.b), "Binormal Az": fit.auc.text()}
+    return {"a": decimal(fit.a), "b": decimal(fit.b), "Binormal Az": area_cell(fit.auc)}
 
 
-def part_tests(evaluation: Evaluation) -> Iterator[Table]:
-    """The paired tests at each target, and of the partial area."""
-    shown = {frozenset((pair.a, pair.b)) for pair in tables.shown_pairs(evaluation)}
-    for part in evaluation.contest.parts:
-        pairs = [pair for pair in part.pairs if frozenset((pair.a, pair.b)) in shown]
-        pairs = tables.in_order(evaluation, pairs)
-        caption = f"Paired differences in the {part.measure}."
-        if pairs:
-            yield tables.pairs_table(pairs, evaluation.options.confidence, caption)
+def ranking_tables(evaluation: Evaluation) -> list[Table]:
+    """The average precision of each model or label, and the Brier score of any probabilities."""
+    return _tables(evaluation, _beyond_ranking, "Measures that depend on more than the ranking.")
 
 
-def calibration_tables(evaluation: Evaluation) -> Iterator[Table]:
+def _beyond_ranking(result: Result) -> Cells:
+    if result.average_precision is None:
+        return {}
+    return {
+        "Average precision": decimal(result.average_precision),
+        "Brier score": None if result.brier is None else decimal(result.brier, 4),
+    }
+
+
+def calibration_tables(evaluation: Evaluation) -> list[Table]:
     """The calibration slope, intercept and O/E of any scores that are probabilities."""
-    results = [one for model in evaluation.models for one in model.classes or (model,)]
-    clipped = any(one.calibration and one.calibration.clipped for one in results)
-
-    def cells(result: Result) -> Cells:
-        if not (fit := result.calibration):
-            return {}
-        return {
-            "Slope": fit.slope.text(2),
-            "Intercept": fit.intercept.text(2),
-            "Observed / expected": fit.observed_expected.text(2),
-            **({"Clipped": amount(fit.clipped)} if clipped else {}),
-        }
-
     caption = (
         f"Calibration, with {say.level(evaluation)} intervals. Honest probabilities have a slope of"
         " 1, an intercept of 0 (with the slope held at 1), and as many positives as they expect."
     )
-    if clipped:
+    results = (one for shown in listings.scores(evaluation) for one in shown.results)
+    if any(one.calibration and one.calibration.clipped for one in results):
         caption += " Clipped cases scored exactly 0 or 1, and were moved inward by 0.000001."
-    return _tables(evaluation, cells, caption)
+    return _tables(evaluation, _calibration, caption)
+
+
+def _calibration(result: Result) -> Cells:
+    if not (fit := result.calibration):
+        return {}
+    return {
+        "Slope": estimate_cell(fit.slope, 2),
+        "Intercept": estimate_cell(fit.intercept, 2),
+        "Observed / expected": estimate_cell(fit.observed_expected, 2),
+        "Clipped": amount(fit.clipped) if fit.clipped else None,
+    }

@@ -17,7 +17,7 @@ from rocteach.errors import InputError
 from rocteach.resources import TEMPLATES
 from rocteach.views.latex import simplified
 from rocteach.views.names import isolated
-from rocteach.views.table_layout import breadth, card_names, estimate, is_crowded
+from rocteach.views.table_layout import breadth, is_crowded
 from rocteach.wording import quote, shorten
 
 _LIMITS = {"msub": "munder", "msubsup": "munderover"}
@@ -134,9 +134,7 @@ def configure(environment: Environment) -> Environment:
     environment.undefined = StrictUndefined
     environment.trim_blocks = environment.lstrip_blocks = True
     environment.filters.update(mathml=mathml, data_uri=data_uri, isolated=isolated)
-    environment.filters.update(
-        estimate=estimate, is_crowded=is_crowded, breadth=breadth, card_names=card_names
-    )
+    environment.filters.update(is_crowded=is_crowded, breadth=breadth)
     return environment
 
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from rocteach.evaluation.results import Evaluation
+from rocteach.views.area_tables import scorecard
 from rocteach.views.blocks import Table
-from rocteach.views.result_tables import overview, scorecard
+from rocteach.views.summary import overview
 from rocteach.wording import printable
 
 MOST_FINDINGS = 20  # a comment on a pull request has a limit on its length

@@ -1,148 +1,135 @@
-"""The tables of thresholds and their rates, which the terminal and the report share."""
+"""The tables of thresholds, and of the counts and rates there."""
 
+import math
 from collections.abc import Iterator, Sequence
 
+from rocteach.core.confusion import Confusion
 from rocteach.evaluation.results import Evaluation, Result
-from rocteach.evaluation.rules import ALL_RATE_NAMES, RATE_NAMES, OperatingPoint
+from rocteach.evaluation.rules import OperatingPoint
 from rocteach.evaluation.verdict import phrases as say
-from rocteach.stats.intervals import Estimate
-from rocteach.views.blocks import Table
-from rocteach.views.equations import EQUATIONS, NPV, places_for
-from rocteach.views.result_tables import (
-    Column,
-    cut_note,
-    from_columns,
-    name_cell,
-    optional_cells,
-    with_thresholds,
-    worst_first,
+from rocteach.views import listings
+from rocteach.views.blocks import Estimated, Table
+from rocteach.views.cells import (
+    LONGEST_NAME,
+    TITLES,
+    Cells,
+    Row,
+    estimate_cell,
+    rate_cell,
+    rate_places,
+    tabulate,
 )
-from rocteach.wording import (
-    amount,
-    given_percent,
-)
+from rocteach.views.equations import LETTERS, RATES, rate_text, rate_title
+from rocteach.wording import amount, decimal, given_percent
+
+Chosen = tuple[Result, OperatingPoint]  # a model or a label, and one of its thresholds
 
 
-def threshold_tables(
-    evaluation: Evaluation, results: Sequence[Result], caption: str = "", about: str = ""
-) -> Iterator[Table]:
-    """Models' or labels' rules and rates: first the tuned ones, then the others under `caption`."""
-    points = [(result, point) for result in results for point in result.points]
-    if any(result.between for result in results):
-        about += " Of each two rules, the first is to rule out and the second to rule in."
-    if tuned := [(result, point) for result, point in points if point.tuning]:
-        yield _tuned_thresholds(evaluation, tuned, about)
-    if others := [(result, point) for result, point in points if not point.tuning]:
-        yield _own_thresholds(others, f"{caption}{about}".strip())
-    if any(result.between for result in results):
-        yield _zones(evaluation, results)
+def threshold_tables(evaluation: Evaluation) -> Iterator[Table]:
+    """Each model's or label's rules and their rates, and the zones between any two cut-offs."""
+    for shown in listings.scores(evaluation):
+        chosen = [(result, point) for result in shown.results for point in result.points]
+        tuned = any(point.tuning for _, point in chosen)
+        rows = (row for result, point in chosen for row in _rule_rows(result, point, tuned))
+        caption = " ".join(_about_rules(evaluation, chosen)) + shown.note
+        yield tabulate("Positive if", rows, caption, "llr" if tuned else "lr")
+        zones = (row for result in shown.results for row in _zone_rows(result))
+        caption = f"The cases{say.by_weight(evaluation)} on each side of the two cut-offs."
+        yield tabulate("Zone", zones, caption + shown.note, "llr")
 
 
-def _zones(evaluation: Evaluation, results: Sequence[Result]) -> Table:
+def _rule_rows(result: Result, point: OperatingPoint, any_tuned: bool) -> Iterator[Row]:
+    """A rule's rates on any rows that chose it, and then on those that are reported."""
+    rule, fresh, places = point.cut_off.rule(LONGEST_NAME), point.out_of_sample, rate_places(result)
+
+    def cells(rows: str | None, at: OperatingPoint) -> Cells:
+        return {
+            "Rows": rows,
+            TITLES["tpr"]: rate_cell(result, at.tpr),
+            "TPR out of sample": decimal(fresh.tpr, places) if fresh else None,
+            TITLES["tnr"]: rate_cell(result, at.tnr),
+            "TNR out of sample": decimal(fresh.tnr, places) if fresh else None,
+            TITLES["precision"]: rate_cell(result, at.precision),
+        }
+
+    if point.tuning:
+        yield rule, cells("Tuning", point.tuning)
+        rule = ""
+    yield rule, cells("Test" if any_tuned else None, point)
+
+
+def _about_rules(evaluation: Evaluation, chosen: Sequence[Chosen]) -> Iterator[str]:
+    level = say.level(evaluation)
+    if any(point.out_of_sample for _, point in chosen):
+        yield f"Apparent rates with {level} intervals, and out-of-sample rates."
+    else:
+        yield f"Rates at the threshold, with {level} intervals."
+    if any(point.tuning for _, point in chosen):
+        yield (
+            f"Tuning is on {say.tuning_rows(evaluation)}, where the threshold was chosen. Expect"
+            " the test rates on new cases."
+        )
+    if any(point.at_target for _, point in chosen):
+        yield "Each interval is for that one cut-off, not for the rate at the target."
+    if evaluation.data.kind == "multilabel":
+        yield "Each rule is for that label's score."
+    if any(result.between for result, _ in chosen):
+        yield "Of each two rules, the first is to rule out and the second to rule in."
+
+
+def _zone_rows(result: Result) -> Iterator[Row]:
     """The cases that two cut-offs rule out, leave between them, and rule in."""
-    rows = []
-    for result in results:
-        if between := result.between:
-            out, into = result.operating_points
-            middle = "Both out and in" if between.overlap else "Between"
-            rows += [
-                [zone, rule, *map(amount, counts)]
-                for zone, rule, *counts in (
-                    ("Ruled out", out.cut_off.cleared(300), out.fn, out.tn),
-                    (middle, "", between.positives, between.negatives),
-                    ("Ruled in", into.cut_off.rule(300), into.tp, into.fp),
-                )
-            ]
-    caption = f"The cases{say.by_weight(evaluation)} on each side of the two cut-offs."
-    return Table(["Zone", "Scores", "Positives", "Negatives"], rows, caption, "llrr")
+
+    def cells(scores: str, positives: float, negatives: float) -> Cells:
+        return {"Scores": scores, "Positives": amount(positives), "Negatives": amount(negatives)}
+
+    if between := result.between:
+        out, into = result.points
+        yield "Ruled out", cells(out.cut_off.cleared(LONGEST_NAME), out.fn, out.tn)
+        middle = "Both out and in" if between.overlap else "Between"
+        yield middle, cells("", between.positives, between.negatives)
+        yield "Ruled in", cells(into.cut_off.rule(LONGEST_NAME), into.tp, into.fp)
 
 
-def _own_thresholds(chosen: Sequence[tuple[Result, OperatingPoint]], caption: str) -> Table:
-    """Each rule, with its rates and any out-of-sample rates."""
-    points = [point for _, point in chosen]
-    places = places_for(min(result.area.smaller for result, _ in chosen))
-    rules = [say.rule(result, 300, point) for result, point in chosen]
-    columns: list[Column] = [("Positive if", rules)]
-    for rate, title in RATE_NAMES.items():
-        fresh = [getattr(point.out_of_sample, rate, None) for point in points]
-        columns += [
-            (title.capitalize(), [getattr(point, rate).text(places) for point in points]),
-            ("Out of sample", optional_cells(fresh, places)),
-        ]
-    columns.append(("Precision", [point.precision.text(places) for point in points]))
-    return from_columns(columns, caption)
+def every_rate(result: Result, point: OperatingPoint) -> dict[str, Estimated]:
+    """C.2 to C.7, the negative predictive value, and then `_what_calls_say`."""
+    cells = {}
+    for rate in RATES:
+        cells[rate_title(rate)] = rate_cell(result, getattr(point, rate))
+        if math.isnan(getattr(point, rate).value):
+            cells[rate_title(rate)] = Estimated(rate_text(point.matrix, rate))
+    return cells | _what_calls_say(result, point)
 
 
-def _tuned_thresholds(
-    evaluation: Evaluation, chosen: Sequence[tuple[Result, OperatingPoint]], about: str
-) -> Table:
-    """Each rule's rates on the rows that chose it, and on the test rows."""
-    rows = [
-        [
-            say.rule(result, 300, tested) if part == "Tuning" else "",
-            part,
-            *(getattr(point, r).text(places_for(result.area.smaller)) for r in ALL_RATE_NAMES),
-        ]
-        for result, tested in chosen
-        for part, point in (("Tuning", tested.tuning), ("Test", tested))
-    ]
-    header = ["Positive if", "Rows", *map(str.capitalize, ALL_RATE_NAMES.values())]
-    caption = (
-        f"The rates on {say.tuning_rows(evaluation)}, where each threshold was chosen, and on the"
-        " test rows. Expect the test rates on new cases."
-    )
-    return Table(header, rows, caption + about, "llrrr")
+def _what_calls_say(result: Result, point: OperatingPoint) -> dict[str, Estimated]:
+    """The likelihood ratios, and the predictive values at any stated prevalence."""
+    places = 1 if point.lr_positive.value >= 10 else 2
+    cells = {
+        "Positive likelihood ratio": estimate_cell(point.lr_positive, places),
+        "Negative likelihood ratio": estimate_cell(point.lr_negative, 2),
+    }
+    if use := point.at_prevalence:
+        where = given_percent(use.prevalence)
+        cells[f"Precision at {where} prevalence"] = rate_cell(result, use.precision)
+        cells[f"Negative predictive value at {where}"] = rate_cell(result, use.npv)
+    return cells
 
 
-def label_thresholds(evaluation: Evaluation, model: Result, caption: str = "") -> Iterator[Table]:
-    """The thresholds of a model's labels."""
-    about = f" Each rule is for the score that {say.called(evaluation, model)} gives that label."
-    labels = worst_first(model.classes)
-    return threshold_tables(evaluation, labels, caption, about + cut_note(model.classes))
+def count_cells(matrix: Confusion) -> dict[str, str]:
+    return {letter: amount(getattr(matrix, count)) for count, letter in LETTERS.items()}
+
+
+def counts_table(chosen: Sequence[Chosen], caption: str) -> Table:
+    """A column for each threshold, with its four counts and every rate."""
+    columns = [count_cells(point.matrix) | every_rate(result, point) for result, point in chosen]
+    header = ["Count or rate", *(point.cut_off.rule(LONGEST_NAME) for _, point in chosen)]
+    return Table(header, [[name, *(one[name] for one in columns)] for name in columns[0]], caption)
 
 
 def predictive_values(evaluation: Evaluation, model: Result) -> Table:
     """For each of a model's labels: its likelihood ratios, and any rates at a stated prevalence."""
-    labels = with_thresholds(worst_first(model.classes))
-    columns: dict[str, list[str]] = {"Label": [name_cell(label.name) for label in labels]}
-    for label in labels:
-        for name, estimate, places in extra_rates(label):
-            columns.setdefault(name, []).append(estimate.text(places))
-    caption = f"What a call by {say.called(evaluation, model)} says about each label."
-    return from_columns(columns.items(), caption)
 
+    def cells(label: Result) -> Cells:
+        return _what_calls_say(label, label.operating_point) if label.operating_point else {}
 
-def extra_rates(
-    model: Result, point: OperatingPoint | None = None
-) -> list[tuple[str, Estimate, int]]:
-    """(name, estimate, places) for the likelihood ratios and any rates at a stated prevalence."""
-    point = point or model.points[0]
-    rates = [
-        ("Positive likelihood ratio", point.lr_positive, 1 if point.lr_positive.value >= 10 else 2),
-        ("Negative likelihood ratio", point.lr_negative, 2),
-    ]
-    if use := point.at_prevalence:
-        where, places = given_percent(use.prevalence), places_for(model.area.smaller)
-        rates.append((f"Precision at {where} prevalence", use.precision, places))
-        rates.append((f"Negative predictive value at {where}", use.npv, places))
-    return rates
-
-
-def value_and_span(estimate: Estimate, places: int) -> list[str]:
-    """An estimate as two cells, with the same digits in both."""
-    return [estimate.figure(places), estimate.span(places)]
-
-
-def rates_table(model: Result, point: OperatingPoint) -> Table:
-    """Every rate at one of a model's thresholds, without its formula."""
-    places = places_for(model.area.smaller)
-    rates = [
-        (f"{n} {name}".strip(), getattr(point, r), places)
-        for r, (n, name, _) in (EQUATIONS | NPV).items()
-    ]
-    rows = [
-        [name, *value_and_span(e, digits)] for name, e, digits in rates + extra_rates(model, point)
-    ]
-    counts = zip("abcd", (point.tp, point.fn, point.fp, point.tn), strict=True)
-    cells = ", ".join(f"{letter} = {amount(count)}" for letter, count in counts)
-    return Table(["Rate", "Value", "Interval"], rows, f"At {say.rule(model, point=point)}: {cells}")
+    return listings.classes(evaluation, model).table(cells, "What a call says about each label.")

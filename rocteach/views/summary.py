@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING
 
 from rocteach.evaluation.results import Evaluation, Result
 from rocteach.evaluation.verdict import phrases as say
-from rocteach.views import fit_tables, rate_tables
-from rocteach.views import result_tables as tables
+from rocteach.views import area_tables, fit_tables, pair_tables, rate_tables
 from rocteach.views.blocks import Block, Bullets, Heading, Paragraph, Section, Table, Title
+from rocteach.views.cells import area_and_interval, tabulate
+from rocteach.views.listings import MOST_DETAILED
 from rocteach.views.slice_tables import slice_tables
-from rocteach.wording import decimal, given_percent, shorten
+from rocteach.wording import amount, given_percent, listing, plural, quote
 
 if TYPE_CHECKING:
     from rocteach.evaluation.compare import Comparison
@@ -26,66 +27,70 @@ def evaluation_view(evaluation: Evaluation, rich: bool) -> Section:
 
 def summary(evaluation: Evaluation) -> Section:
     """The whole evaluation without figures."""
-    data, details = evaluation.data, evaluation.featured[:3]
-    pairs = tables.shown_pairs(evaluation)
+    data = evaluation.data
     return Section(
-        Title(data.name, tables.overview(evaluation)),
-        (Paragraph(text) for text in evaluation.answer),
-        Bullets([finding.text for finding in evaluation.findings]) if evaluation.findings else None,
-        tables.gates_table(evaluation),
-        tables.areas_table(evaluation),
+        Title(data.name, overview(evaluation)),
+        map(Paragraph, evaluation.answer),
+        Bullets([finding.text for finding in evaluation.findings]),
+        pair_tables.gates_table(evaluation),
+        area_tables.areas_table(evaluation),
         fit_tables.curve_tables(evaluation),
-        tables.pairs_table(pairs, evaluation.options.confidence) if pairs else None,
-        tables.unscored_table(evaluation),
-        fit_tables.part_tests(evaluation),
-        [
-            *rate_tables.threshold_tables(evaluation, evaluation.ranked),
-            *(rate_tables.rates_table(model, point) for model in details for point in model.points),
-            tables.ranking_table(evaluation.ranked),
-        ]
-        if data.kind == "binary"
-        else None,
+        pair_tables.paired_tests(evaluation),
+        rate_tables.threshold_tables(evaluation),
+        fit_tables.ranking_tables(evaluation),
         fit_tables.calibration_tables(evaluation),
-        (table for model in details for table in _parts(evaluation, model)),
-        (Paragraph(tables.fold_sentence(model)) for model in details if model.fold_spread),
+        (_of_model(evaluation, model) for model in evaluation.featured[:MOST_DETAILED]),
         [Heading("Assumed", 3), Bullets(data.assumptions)] if data.assumptions else None,
     )
 
 
-def _parts(evaluation: Evaluation, model: Result) -> Iterator[Table | None]:
-    """A model's classes or labels and its folds, then its groups and periods."""
-    data, name = evaluation.data, say.name(model)
-    for kind, parts in (
-        (say.class_noun(evaluation)[0], model.classes),
-        (data.fold, model.folds),
-    ):
-        if kind and parts:
-            yield tables.parts_table(evaluation, kind, parts, f"{name}, by {shorten(kind)}.")
-    if data.kind == "multilabel":
-        yield from rate_tables.label_thresholds(evaluation, model)
-        yield (
-            rate_tables.predictive_values(evaluation, model)
-            if evaluation.options.prevalence
-            else None
-        )
+def _of_model(evaluation: Evaluation, model: Result) -> Iterator[Table]:
+    """A model's counts and rates, or its classes, and then its folds, groups and periods."""
+    if model.classes:
+        yield area_tables.class_table(evaluation, model)
+        yield rate_tables.predictive_values(evaluation, model)
+    else:
+        caption = f"Counts and rates, with {say.level(evaluation)} intervals."
+        yield rate_tables.counts_table([(model, point) for point in model.points], caption)
+    if model.folds:
+        yield area_tables.fold_table(model)
     for slicing in model.slicings:
         yield from slice_tables(evaluation, model, slicing)
 
 
+def class_sizes(evaluation: Evaluation) -> str:
+    """Each class or label with its size."""
+    sizes = evaluation.data.class_sizes
+    return listing(f"{quote(name)} ({plural(size, 'case')})" for name, size in sizes.items())
+
+
+def overview(evaluation: Evaluation) -> str:
+    """The data in one line."""
+    data = evaluation.data
+    if data.kind == "binary":
+        negatives, positives = map(amount, data.class_sizes.values())
+        which = say.positive_class(evaluation)
+        classes = f"{positives} positive cases ({which}) and {negatives} negative"
+    else:
+        classes = plural(len(data.class_sizes), *say.class_noun(evaluation))
+        classes += f", {class_sizes(evaluation)}" if len(data.class_sizes) <= 4 else ""
+    line = f"{plural(data.rows, 'row')}{' of counts' if data.count else ''}: {classes}"
+    return f"{line}. {split}" if (split := say.split(evaluation)) else line
+
+
 def comparison_view(comparison: "Comparison", rich: bool) -> Block:
     """Each model's area and the paired tests, under their curves if `rich`."""
-    level, curves = comparison.confidence, comparison.curves.items()
-    areas = [
-        [shorten(name), decimal(curve.auc), curve.interval(level, comparison.method).span()]
+    confidence, curves, pairs = comparison.confidence, comparison.curves.items(), comparison.pairs
+    level = given_percent(confidence)
+    areas = (
+        (name, area_and_interval("Az (AUC)", curve.interval(confidence, comparison.method), level))
         for name, curve in curves
-    ]
+    )
     figure = None
     if rich:
         from rocteach.views.figures import picture
 
         figure = picture("roc", "", lambda ax: [curve.plot(ax, name) for name, curve in curves])
     return Section(
-        figure,
-        Table(["Model", "Az (AUC)", f"{given_percent(level)} interval"], areas),
-        tables.pairs_table(comparison.pairs, level),
+        figure, tabulate("Model", areas), pair_tables.pairs_table(pairs, level, len(pairs) > 1)
     )

@@ -16,7 +16,7 @@ from rocteach.stats.areas import Area
 from rocteach.stats.groups import differences, differing_rates
 from rocteach.tables.cases import Cases, Factor, Model, Split
 from rocteach.views import report
-from rocteach.views.result_tables import scorecard
+from rocteach.views.area_tables import scorecard
 
 KINDS = ("binary", "multiclass", "multilabel")
 
@@ -302,7 +302,7 @@ def test_the_opening_says_what_the_hits_cost():
     text = run(replace(cases, counts=counts)).answer[1]
     assert "105 hits come with 43,951 false alarms, a precision of 0.24%" in text
     row = scorecard(run(replace(cases, counts=counts), prevalence=0.1)).rows[0]
-    assert [cell.split()[0] for cell in row[-2:]] == ["0.0024", "0.210"]
+    assert [cell.value for cell in row[-2:]] == ["0.0024", "0.210"]
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -69,7 +69,7 @@ def test_the_matrix_and_the_worked_equations(counted):
 def test_each_rate_stands_beside_its_own_out_of_sample_rate(sites):
     row, point = tables(report.thresholds(sites))[0]["rows"][0], sites.ranked[0].operating_point
     rates = point.tpr.value, point.out_of_sample.tpr, point.tnr.value, point.out_of_sample.tnr
-    assert [float(cell.split()[0]) for cell in row[1:5]] == approx(rates, abs=5e-4)
+    assert [float(cell["value"] if "value" in cell else cell) for cell in row[1:5]] == approx(rates, abs=5e-4)
 
 
 def test_an_asterisk_marks_just_the_area_or_rate_at_fault(sites):
@@ -78,7 +78,7 @@ def test_an_asterisk_marks_just_the_area_or_rate_at_fault(sites):
         for table in tables(report.groups(sites))
         for row in table["rows"]
         for heading, cell in zip(table["header"], row, strict=True)
-        if cell.endswith("*")
+        if isinstance(cell, dict) and cell["mark"] == " *"
     }
     assert marked == {
         *(("rural", heading) for heading in ("Az (AUC)", "Sensitivity")),

@@ -1,70 +1,33 @@
 """The one table of a paper: each marker's AUC, its cut-off, and its accuracy there."""
 
 import math
-from collections.abc import Callable, Iterator
-from operator import attrgetter
+from collections.abc import Iterator
+from dataclasses import replace
 
 from rocteach.evaluation.results import Evaluation, Result
 from rocteach.evaluation.rules import OperatingPoint
 from rocteach.evaluation.verdict import phrases as say
 from rocteach.stats.intervals import Estimate, Write
 from rocteach.views.blocks import Table
-from rocteach.views.result_tables import Column, from_columns, name_cell
+from rocteach.views.cells import Cells, Row, tabulate
 from rocteach.wording import amount, decimal, given_percent, in_percent, listing
 
-_NONE = "–"
-_RATES = {"Sensitivity": "tpr", "Specificity": "tnr", "PPV": "precision", "NPV": "npv"}
 
-
-def markers(evaluation: Evaluation) -> list[tuple[str, Result]]:
-    """Each curve's name and result: a marker, or one marker's score for one class or label."""
-    if evaluation.data.kind == "binary":
-        return [(model.name, model) for model in evaluation.models]
-    several = len(evaluation.models) > 1
+def markers(evaluation: Evaluation) -> list[Result]:
+    """Each result that has its own curve: a marker, or one marker's score for a class or label."""
+    if not evaluation.comparisons:
+        return list(evaluation.models[0].classes or evaluation.models)
     return [
-        (f"{model.name}: {part.name}" if several else part.name, part)
+        part if part is model else replace(part, name=f"{model.name}: {part.name}")
         for model in evaluation.models
-        for part in model.classes
+        for part in model.classes or [model]
     ]
 
 
 def accuracy_table(evaluation: Evaluation) -> Table:
     """A row for each marker and cut-off. A line break in a cell comes before its interval."""
-    rows: list[tuple[str, Result, OperatingPoint | None]] = [
-        (name, result, point)
-        for name, result in markers(evaluation)
-        for point in result.points or [None]
-    ]
-    ci = f"\n({say.level(evaluation)} CI)"
-
-    def cells(cell: Callable[[Result, OperatingPoint], str]) -> list[str]:
-        return [cell(result, point) if point else _NONE for _, result, point in rows]
-
-    def rate(title: str, field: str) -> Column:
-        return f"{title}, %{ci}", cells(lambda _, p: _cell(attrgetter(field)(p), 3, _without_sign))
-
-    def ratio(title: str, field: str) -> Column:
-        return title + ci, cells(lambda _, point: _cell(getattr(point, field), 2))
-
-    def count(field: str) -> Column:
-        return field.upper(), cells(lambda _, point: amount(getattr(point, field)))
-
-    columns: list[Column] = [
-        (_first_heading(evaluation), [name_cell(name) for name, _, _ in rows]),
-        (f"AUC{ci}", [_cell(r.auc, say.area_places(r.auc)) for _, r, _ in rows]),
-    ]
-    if evaluation.multiclass:
-        columns.append(("Cases in class", [amount(result.cases) for _, result, _ in rows]))
-    else:
-        columns += [("Cut-off", cells(_cut_off_cell)), *map(count, ("tp", "fn", "fp", "tn"))]
-        columns += [rate(title, field) for title, field in _RATES.items()]
-        columns += [ratio("LR+", "lr_positive"), ratio("LR−", "lr_negative")]
-    if prevalence := evaluation.options.prevalence:
-        where = f"at {given_percent(prevalence)}"
-        columns.append(rate(f"PPV {where}", "at_prevalence.precision"))
-        columns.append(rate(f"NPV {where}", "at_prevalence.npv"))
-    caption = " ".join(_caption(evaluation))
-    return from_columns(columns, caption, "l" + "c" * (len(columns) - 1))
+    rows = (row for marker in markers(evaluation) for row in _rows(evaluation, marker))
+    return tabulate(_first_heading(evaluation), rows, " ".join(_caption(evaluation)), "lc")
 
 
 def _first_heading(evaluation: Evaluation) -> str:
@@ -74,22 +37,49 @@ def _first_heading(evaluation: Evaluation) -> str:
     return f"Marker and {noun}" if evaluation.comparisons else noun.capitalize()
 
 
-def _cut_off_cell(result: Result, point: OperatingPoint) -> str:
+def _rows(evaluation: Evaluation, marker: Result) -> Iterator[Row]:
+    ci = f"\n({say.level(evaluation)} CI)"
+    cells = {
+        f"AUC{ci}": _cell(marker.auc, say.area_places(marker.auc)),
+        "Cases in class": amount(marker.cases) if evaluation.multiclass else None,
+    }
+    if not marker.points:
+        yield marker.name, cells
+    for point in marker.points:
+        yield marker.name, {**cells, "Cut-off": _cut_off(marker, point), **_accuracy(point, ci)}
+
+
+def _cut_off(marker: Result, point: OperatingPoint) -> str:
     text = point.cut_off.bound if point.cut_off.digits else "none"
-    if len(result.points) == 1:
+    if len(marker.points) == 1:
         return text
-    if point is result.points[1]:
+    if point is marker.points[1]:
         return f"{text}\n(rule in)"
     return f"{text}\n(rule out if {point.cut_off.opposite})"
 
 
+def _accuracy(point: OperatingPoint, ci: str) -> Cells:
+    def rate(estimate: Estimate) -> str:
+        return _cell(estimate, 3, lambda *number: in_percent(*number).removesuffix("%"))
+
+    cells = {
+        **{name.upper(): amount(count) for name, count in vars(point.matrix).items()},
+        f"Sensitivity, %{ci}": rate(point.tpr),
+        f"Specificity, %{ci}": rate(point.tnr),
+        f"PPV, %{ci}": rate(point.precision),
+        f"NPV, %{ci}": rate(point.npv),
+        f"LR+{ci}": _cell(point.lr_positive, 2),
+        f"LR−{ci}": _cell(point.lr_negative, 2),
+    }
+    if use := point.at_prevalence:
+        cells[f"PPV at {given_percent(use.prevalence)}, %{ci}"] = rate(use.precision)
+        cells[f"NPV at {given_percent(use.prevalence)}, %{ci}"] = rate(use.npv)
+    return cells
+
+
 def _cell(estimate: Estimate, places: int, write: Write = decimal) -> str:
-    value = _NONE if math.isnan(estimate.value) else estimate.figure(places, write)
+    value = "–" if math.isnan(estimate.value) else estimate.figure(places, write)
     return value if math.isnan(estimate.low) else f"{value}\n({estimate.span(places, write, '–')})"
-
-
-def _without_sign(value: float, places: int) -> str:
-    return in_percent(value, places).removesuffix("%")
 
 
 def _caption(evaluation: Evaluation) -> Iterator[str]:
@@ -104,7 +94,7 @@ def _caption(evaluation: Evaluation) -> Iterator[str]:
         ("tuning", "on separate tuning data"),
         ("out_of_sample", "on these cases, so their accuracy is optimistic"),
     ):
-        if names := [name for name, r in found if any(getattr(p, field) for p in r.points)]:
+        if names := [r.name for r in found if any(getattr(p, field) for p in r.points)]:
             whose = "" if len(names) == len(found) else f" for {listing(map(say.name, names))}"
             yield f"The cut-offs{whose} were chosen {how}."
     if evaluation.options.prevalence:

@@ -69,7 +69,7 @@ def methods(evaluation: Evaluation) -> Iterator[str]:
 def to_check(evaluation: Evaluation) -> Iterator[str]:
     """What the authors should know before they use the text."""
     yield from (in_journal_words(evaluation, found.text) for found in evaluation.findings)
-    if risks := [say.name(name) for name, result in markers(evaluation) if result.calibration]:
+    if risks := [say.name(marker) for marker in markers(evaluation) if marker.calibration]:
         yield (
             f"The values of {listing(risks)} lie between 0 and 1, so calibration is reported."
             " Delete it for any that is a measurement, not a predicted risk."
@@ -114,12 +114,9 @@ def results(evaluation: Evaluation) -> Iterator[str]:
     yield text
     if evaluation.comparisons:
         yield " ".join(_comparisons(evaluation))
-    ranked = sorted(
-        ((name, result) for name, result in markers(evaluation) if result.has_area),
-        key=lambda marker: -marker[1].auc.value,
-    )
-    for name, result in ranked[:_MOST]:
-        if text := " ".join(_of_marker(evaluation, say.name(name), result)):
+    defined = [marker for marker in markers(evaluation) if marker.has_area]
+    for marker in sorted(defined, key=lambda one: -one.auc.value)[:_MOST]:
+        if text := " ".join(_of_marker(evaluation, marker)):
             yield text
     for model in evaluation.featured[:_MOST]:
         sentences = (s for one in model.slicings for s in _subgroups(evaluation, model, one))
@@ -163,7 +160,7 @@ def _comparisons(evaluation: Evaluation) -> Iterator[str]:
         )
 
 
-def _of_marker(evaluation: Evaluation, name: str, result: Result) -> Iterator[str]:
+def _of_marker(evaluation: Evaluation, result: Result) -> Iterator[str]:
     """What was found for one marker besides its AUC. The first sentence names it."""
     sentences = [
         f"the {measure} was {_rate(evaluation, estimate)}."
@@ -193,7 +190,7 @@ def _of_marker(evaluation: Evaluation, name: str, result: Result) -> Iterator[st
                 f"a risk of exactly 0 or 1 was given to {plural(fits.clipped, 'case')}."
             )
     for i, text in enumerate(sentences):
-        yield text[0].upper() + text[1:] if i else f"For {name}, {text}"
+        yield text[0].upper() + text[1:] if i else f"For {say.name(result)}, {text}"
 
 
 def _cut_offs(evaluation: Evaluation, result: Result) -> Iterator[str]:

@@ -1,25 +1,16 @@
 """The counts behind every rate, and equations C.2 to C.7 worked once."""
 
 import math
-from dataclasses import replace
 
-from rocteach.core.confusion import FRACTIONS
 from rocteach.evaluation.results import Evaluation, Result, lowest_first
 from rocteach.evaluation.rules import OperatingPoint
 from rocteach.evaluation.verdict import phrases as say
-from rocteach.views import rate_tables
-from rocteach.views import result_tables as tables
-from rocteach.views.blocks import Heading, Math, Paragraph, Section, Table
-from rocteach.views.equations import (
-    EQUATIONS,
-    LETTERS,
-    NPV,
-    equations_table,
-    matrix_table,
-    places_for,
-)
-from rocteach.views.report.plots import MOST_DETAILED
-from rocteach.wording import amount, decimal, quote
+from rocteach.views import listings
+from rocteach.views.blocks import Cell, Heading, Math, Paragraph, Section, Table
+from rocteach.views.cells import Cells, rate_places
+from rocteach.views.equations import EQUATIONS, RATES, equations_table, matrix_table, worked
+from rocteach.views.rate_tables import count_cells, counts_table, every_rate, predictive_values
+from rocteach.wording import decimal, quote
 
 _MOST_OTHERS = 4
 _WHAT = (
@@ -27,12 +18,14 @@ _WHAT = (
     " alarms (c) and correct rejections (d). C.2 to C.7 are the numbers of the equations that"
     " define the rates, here and in rocteach's lessons."
 )
+# The likelihood ratios, and the predictive values at a prevalence of p.
 _FORMULAS = (
     r"\text{C.3} \,/\, \text{C.5}",
     r"\text{C.6} \,/\, \text{C.4}",
     r"\dfrac{p \cdot \text{C.3}}{p \cdot \text{C.3} + (1 - p) \cdot \text{C.5}}",
     r"\dfrac{(1 - p) \cdot \text{C.4}}{(1 - p) \cdot \text{C.4} + p \cdot \text{C.6}}",
 )
+_SHORT_NAMES = ("Accuracy", "TPR", "TNR", "FPR", "FNR", "Precision")
 
 
 def equations(evaluation: Evaluation) -> Section:
@@ -50,80 +43,55 @@ def _of_models(evaluation: Evaluation) -> Section:
         " rates do not. A likelihood ratio says how much a call multiplies the odds of being"
         " positive."
     )
-    matrix = f"Confusion matrix at {say.rule(model)}."
+    matrix = f"Confusion matrix at {point.cut_off.rule()}."
+    caption = f"The same for each other model or cut-off, with {say.level(evaluation)} intervals."
+    if len(others) > _MOST_OTHERS:
+        caption += " The JSON has the rest."
     return Section(
         Paragraph(text),
         matrix_table(point.matrix, matrix, model.curve.classes),
         _worked(evaluation, model, point),
-        _others(evaluation, others) if others else None,
+        counts_table(others[:_MOST_OTHERS], caption) if others else None,
     )
 
 
 def _worked(evaluation: Evaluation, model: Result, point: OperatingPoint) -> Table:
     apparent = "Apparent rates" if point.out_of_sample else "Rates"
-    caption = f"{apparent} at {say.rule(model)}: equations C.2 to C.7 with those counts."
+    caption = f"{apparent} at {point.cut_off.rule()}: equations C.2 to C.7 with those counts."
     if not evaluation.independent and math.isnan(point.lr_positive.low):
         caption += " The last rows have no interval, as the rows are weighted or clustered."
-    intervals = {rate: getattr(point, rate) for rate in FRACTIONS}
-    heading, places = f"{say.level(evaluation)} interval", places_for(model.area.smaller)
-    table = equations_table(point.matrix, caption, intervals, heading, places)
-    extras: list[list[str | Math]] = [
-        [name, Math(formula), *rate_tables.value_and_span(estimate, places)]
-        for (name, estimate, places), formula in zip(
-            rate_tables.extra_rates(model, point), _FORMULAS, strict=False
-        )
+    formulas = [*(worked(point.matrix, rate) for rate in RATES), *map(Math, _FORMULAS)]
+    rows: list[list[Cell]] = [
+        [name, formula, value]
+        for (name, value), formula in zip(every_rate(model, point).items(), formulas, strict=False)
     ]
-    return replace(table, rows=[*table.rows, *extras])
-
-
-def _others(evaluation: Evaluation, others: list[tuple[Result, OperatingPoint]]) -> Table:
-    """A column for each of the other thresholds."""
-    shown, cells = others[:_MOST_OTHERS], dict[str, list[str]]()
-    for model, point in shown:
-        places = places_for(model.area.smaller)
-        column = [(letter, amount(getattr(point, count))) for count, letter in LETTERS.items()]
-        column += [
-            (f"{number} {name}".strip(), getattr(point, rate).text(places))
-            for rate, (number, name, _) in (EQUATIONS | NPV).items()
-        ]
-        column += [(name, one.text(n)) for name, one, n in rate_tables.extra_rates(model, point)]
-        for name, text in column:
-            cells.setdefault(name, []).append(text)
-    caption = f"The same for each other model or cut-off, with {say.level(evaluation)} intervals."
-    if len(shown) < len(others):
-        caption += " The JSON has the rest."
-    header = ["Count or rate", *(say.rule(model, 300, point) for model, point in shown)]
-    return Table(header, [[name, *row] for name, row in cells.items()], caption)
+    header = ["Rate", "Worked out", f"Value ({say.level(evaluation)} interval)"]
+    return Table(header, rows, caption, "llr")
 
 
 def _of_classes(evaluation: Evaluation) -> Section:
-    models, noun = evaluation.featured[:MOST_DETAILED], say.class_noun(evaluation)[0]
+    models, noun = evaluation.featured[: listings.MOST_DETAILED], say.class_noun(evaluation)[0]
     hardest = lowest_first(models[0].classes)[0].name
     caption = f"Equations C.2 to C.7 for {quote(hardest)}, the {noun} with the lowest area."
     first, *others = (_class_counts(evaluation, model) for model in models)
-    worked = equations_table(models[0].matrices[hardest], caption)
-    return Section(Paragraph(_WHAT), first, worked, others)
+    equations = equations_table(models[0].matrices[hardest], caption)
+    return Section(Paragraph(_WHAT), first, equations, others)
 
 
 def _class_counts(evaluation: Evaluation, model: Result) -> Section:
     """Each class's or label's counts and rates."""
-    matrices, places = model.matrices, places_for(model.cases / len(model.classes))
-    rows = [
-        [
-            tables.name_cell(part.name),
-            *(amount(count) for count in vars(matrices[part.name]).values()),
-            *(decimal(getattr(matrices[part.name], rate), places) for rate in EQUATIONS),
-        ]
-        for part in tables.worst_first(model.classes)
-        if part.name in matrices
-    ]
+    matrices = model.matrices
+
+    def cells(part: Result) -> Cells:
+        if not (matrix := matrices.get(part.name)):
+            return {}
+        rates = (decimal(getattr(matrix, rate), rate_places(part)) for rate in EQUATIONS)
+        return count_cells(matrix) | dict(zip(_SHORT_NAMES, rates, strict=True))
+
     subject = "Each label at its threshold"
     if evaluation.multiclass:
         subject = "Each class against the rest, when the best score is predicted"
-    whose = f" for {say.name(model)}" if evaluation.comparisons else ""
-    caption = f"{subject}: the counts and C.2 to C.7{whose}.{tables.cut_note(model.classes)}"
-    header = [say.class_noun(evaluation)[0].capitalize(), *"abcd"]
     return Section(
-        Table([*header, "Accuracy", "TPR", "TNR", "FPR", "FNR", "Precision"], rows, caption),
-        None if evaluation.multiclass else rate_tables.predictive_values(evaluation, model),
+        listings.classes(evaluation, model).table(cells, f"{subject}: the counts and C.2 to C.7."),
+        predictive_values(evaluation, model),
     )

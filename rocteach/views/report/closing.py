@@ -11,7 +11,7 @@ from rocteach.evaluation.saving import public_options
 from rocteach.evaluation.verdict import phrases as say
 from rocteach.options import flag
 from rocteach.views.blocks import Attachment, Bullets, Heading, Paragraph, Section
-from rocteach.views.result_tables import class_sizes
+from rocteach.views.summary import class_sizes
 from rocteach.wording import as_cell, listing, percent, plural, quote, shorten
 
 MOST_POINTS = 100_000
@@ -22,7 +22,7 @@ def data(evaluation: Evaluation) -> Section:
     text, assumed = " ".join(_about_data(evaluation)), evaluation.data.assumptions
     if assumed:
         text += " Options such as --label and --positive override what was assumed:"
-    return Section(Heading("The data"), Paragraph(text), Bullets(assumed) if assumed else None)
+    return Section(Heading("The data"), Paragraph(text), Bullets(assumed))
 
 
 def _about_data(evaluation: Evaluation) -> Iterator[str]:
@@ -46,10 +46,10 @@ def _about_data(evaluation: Evaluation) -> Iterator[str]:
                 yield f"{direction} values of {listing(which)} point to the positive class."
     else:
         if table.kind == "multilabel":
-            yield f"A case can have any number of labels: {listing(class_sizes(evaluation))}."
+            yield f"A case can have any number of labels: {class_sizes(evaluation)}."
             yield "Where a label is missing, the row is left out for that label only."
         else:
-            yield f"The classes in {quote(table.label)} are {listing(class_sizes(evaluation))}."
+            yield f"The classes in {quote(table.label)} are {class_sizes(evaluation)}."
         whose = f" from each of {names}" if len(models) > 1 else ""
         yield f"Each {say.class_noun(evaluation)[0]} has a column of scores{whose}."
     if table.weight:

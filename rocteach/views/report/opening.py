@@ -6,10 +6,10 @@ from rocteach.evaluation.results import Evaluation, Finding
 from rocteach.evaluation.verdict import phrases as say
 from rocteach.evaluation.verdict.gates import requirement
 from rocteach.evaluation.verdict.headline import headline
-from rocteach.views import result_tables as tables
+from rocteach.views.area_tables import class_table, scorecard
 from rocteach.views.blocks import Heading, Paragraph, Section, Title, side_by_side
-from rocteach.views.report.by_class import class_areas, class_curves
 from rocteach.views.report.curves import roc_figure
+from rocteach.views.summary import overview
 from rocteach.wording import shorten
 
 _ROOM = 650  # letters of findings beside the figure; the rest follow the scorecard
@@ -41,7 +41,7 @@ _LEADS = {
 
 def answer(evaluation: Evaluation, title: str | None = None) -> Section:
     """The title, the verdict, the ROC figure, the scorecard and the findings."""
-    name, line = shorten(evaluation.data.name, 120), tables.overview(evaluation)
+    name, line = shorten(evaluation.data.name, 120), overview(evaluation)
     if model := evaluation.options.only:
         title = f"{title}: {model}" if title else f"ROC analysis of {model}"
     best, first = evaluation.ranked[0], _decisive(evaluation)
@@ -55,15 +55,13 @@ def answer(evaluation: Evaluation, title: str | None = None) -> Section:
         _verdict(" ".join(headline(evaluation))),
         Paragraph(requirement(evaluation, required), "Requirement met.") if met else None,
         map(_warning, first),
-        tables.scorecard(evaluation) if best.classes else None,  # it has no thresholds, so it fits
+        scorecard(evaluation) if best.classes else None,  # it has no thresholds, so it fits
     )
     rows = " ".join([*evaluation.data.row_notes, *left_out])
     return Section(
         Title(title, f"{name} · {line}") if title else Title(f"ROC analysis of {name}", line),
-        side_by_side(
-            text, roc_figure(evaluation) if best.curve else class_curves(evaluation, best)
-        ),
-        class_areas(evaluation, best) if best.classes else tables.scorecard(evaluation),
+        side_by_side(text, roc_figure(evaluation, best)),
+        class_table(evaluation, best) if best.classes else scorecard(evaluation),
         Paragraph(rows, "Which rows count.", "warning" if left_out else "aside") if rows else None,
         [Heading("Further findings", 3), *map(_warning, further)] if further else None,
     )
