@@ -68,12 +68,39 @@ def test_a_list_that_could_lose_a_student_is_refused(tmp_path, text, message):
         roster(tmp_path, text)
 
 
-def test_a_workbook_is_a_class_list_too(tmp_path):
+def workbook(tmp_path, rows):
     book = openpyxl.Workbook()
-    for row in (["Name", "Group"], ["Student A", "x"], ["Student B", "y"]):
+    for row in rows:
         book.active.append(row)
     book.save(tmp_path / "class.xlsx")
-    assert read_roster(tmp_path / "class.xlsx") == ["Student A", "Student B"]
+    return read_roster(tmp_path / "class.xlsx")
+
+
+def test_a_workbook_is_a_class_list_too(tmp_path):
+    rows = [["Name", "Group"], ["Student A", "x"], ["Student B", "y"]]
+    assert workbook(tmp_path, rows) == ["Student A", "Student B"]
+
+
+@pytest.mark.parametrize("titles", [[], [["Class 7"], []]])
+@pytest.mark.parametrize("short", range(4))
+def test_a_student_with_only_a_name_is_kept_in_any_row(tmp_path, titles, short):
+    rows = [[name, k + 1, 2] if k != short else [name] for k, name in enumerate("ABCD")]
+    rows = [*titles, ["name", "id", "year"], *rows]
+    assert workbook(tmp_path, rows) == list("ABCD")
+    assert roster(tmp_path, "\n".join(",".join(map(str, r)) + "," for r in rows)) == list("ABCD")
+
+
+def test_namesakes_in_a_workbook_keep_the_names_that_seeded_their_released_numbers(tmp_path):
+    assert workbook(tmp_path, [["name", "id"], ["A", 1], ["A", 2]]) == ["A (1.0)", "A (2.0)"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("class.dat", "name,id\nA,1\nB,2\nC\n"), ("class.xlsx", "PK, damaged")]
+)
+def test_another_file_that_could_lose_a_student_is_refused(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(InputError, match="Save it as CSV"):
+        read_roster(tmp_path / name)
 
 
 def test_awkward_names_stay_text_and_stay_apart(tmp_path):

@@ -5,9 +5,11 @@ import io
 import json
 import shutil
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from pathlib import Path
 
+import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 
@@ -16,9 +18,11 @@ from rocteach.errors import InputError
 from rocteach.publish.batch import run_alone
 from rocteach.publish.runs import notebook_file
 from rocteach.publish.writing import write_all
-from rocteach.teaching.feedback import check
+from rocteach.teaching.exercise import coding
+from rocteach.teaching.feedback import check, check_outcomes
 from rocteach.teaching.marking import handed_in
 from rocteach.teaching.marking.copies import marking_files, personal_exercises
+from rocteach.teaching.marking.key import Copy, Key, SetLesson
 from rocteach.teaching.marking.mark_job import mark
 from rocteach.teaching.marking.paper import Paper, Question, record
 from rocteach.teaching.marking.roster import folder_name
@@ -159,7 +163,7 @@ def test_an_answer_is_judged_as_a_practice_notebook_judges_it(group, tmp_path, c
     ("body", "told"),
     [
         ("(a / (a + b) + d / (c + d)) / 2", "passed all"),
-        ("a / 0", "raised ZeroDivisionError: division by zero"),
+        ("a / 0", "raised ZeroDivisionError on line 2: division by zero"),
         ("None", "returns nothing"),
         ("[a]", "returned a list"),
         ("{first}", "Work that case out by hand"),
@@ -321,6 +325,28 @@ def test_a_wrong_path_is_refused_and_nothing_is_written(group, tmp_path):
         with pytest.raises(InputError, match=message):
             mark(work, key, tmp_path / "marks")
     assert not (tmp_path / "marks").exists()
+
+
+@pytest.mark.parametrize("lost", ["lines", "student", "exercises", "answer", "inputs", FIRST.name])
+def test_a_damaged_key_is_refused(group, good, tmp_path, lost):
+    key = (group.out / "teacher" / "key.json").read_text()
+    (tmp_path / "key.json").write_text(key.replace(f'"{lost}":', '"x":', 1))
+    (tmp_path / "work.ipynb").write_bytes(good)
+    with pytest.raises(InputError, match="is damaged"):
+        mark(tmp_path / "work.ipynb", tmp_path, tmp_path / "marks")
+
+
+def test_a_stored_key_judges_and_quotes_as_its_exercise_does(tmp_path):
+    inputs = [({(0, 1): 2}, np.array([1, 2]), (3,))]
+    exercise = coding("Title", "Write it.", "So.", lambda *_: Fraction(1, 3), {}, inputs)
+    exercise = replace(exercise, rarer_slips={"Halved.": Fraction(1, 6)})
+    key = Key([], {"a": SetLesson(1, "A", [])}, {"x": Copy("Right", "a", [exercise.key])})
+    (tmp_path / "key.json").write_bytes(key.file())
+    [stored] = Key.read(tmp_path / "key.json").copies["x"].exercises
+    assert check(stored, 0.167).text == "Halved."
+    told = check_outcomes(stored.trials, stored.places, [0])
+    assert told == check(exercise, lambda *_: 0)
+    assert repr(inputs[0]) in told.text
 
 
 def test_one_faulty_answer_does_not_stop_a_real_run_from_recording_the_rest(group, tmp_path):

@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, BinaryIO
 from xml.etree import ElementTree
@@ -28,7 +29,12 @@ _UNSAVED = "=formula"  # stands for a formula that no spreadsheet has yet worked
 _CELL = r'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"'
 
 
-def read_workbook(content: Content, origin: Origin, options: Options) -> Table:
+def read_workbook(
+    content: Content,
+    origin: Origin,
+    options: Options,
+    table_of: Callable[[Grid, Origin], Table] = table_of_grid,
+) -> Table:
     with opened(content) as file, opened(content) as again:
         check_archive(file, origin)
         book = CalamineWorkbook.from_filelike(file)
@@ -48,7 +54,7 @@ def read_workbook(content: Content, origin: Origin, options: Options) -> Table:
     if len(tables) > 1:
         raise origin.error(f"{len(tables)} sheets hold tables. Add {choices('--sheet', tables)}.")
     grid, hidden = read[tables[0]]
-    table = table_of_grid(grid, origin)
+    table = table_of(grid, origin)
     _check_formulas(table, options)
     notes = [f"Read the sheet {quote(tables[0])}."] if len(sheets) > 1 else []
     if hidden:

@@ -3,5 +3,6 @@
 Handing out: `roster` reads the class list, and `copies` makes each student's notebooks. A notebook
 carries its questions as a `paper`, and the teacher keeps the answers in the `key`.
 
-Marking: `handed_in` reads what comes back, `marks` judges it, and `mark_job` writes the results.
+Marking: `handed_in` reads what comes back, `notebook_marks` judges each notebook, `class_marks`
+decides which count, and `mark_job` writes the results. Any step may find `problems`.
 """

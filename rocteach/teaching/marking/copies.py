@@ -19,7 +19,7 @@ from rocteach.publish.writing import digest, is_ours
 from rocteach.teaching.exercise import Exercise, exercise_for
 from rocteach.teaching.lesson_file import LessonFile
 from rocteach.teaching.lesson_module import module_error
-from rocteach.teaching.marking.key import ANSWERS, KEY, SECRET, Key, key_entry, read_secret
+from rocteach.teaching.marking.key import ANSWERS, KEY, SECRET, Copy, Key, SetLesson, read_secret
 from rocteach.teaching.marking.roster import folder_name, read_roster
 from rocteach.teaching.page_files import page_of
 from rocteach.teaching.saving import csv_file
@@ -57,9 +57,9 @@ def marking_files(
     blanks = [(lesson, marked_copy(lesson)) for lesson in lessons if lesson.module.exercises]
     for lesson, blank in blanks:
         lines = {line.strip() for cell in blank.notebook.cells for line in cell.source.splitlines()}
-        lines.update(key.lessons.get(lesson.name, {}).get("lines", []))
-        about = {"number": lesson.number, "title": lesson.title, "lines": sorted(lines)}
-        key.lessons[lesson.name] = about
+        if earlier := key.lessons.get(lesson.name):
+            lines.update(earlier.lines)
+        key.lessons[lesson.name] = SetLesson(lesson.number, lesson.title, sorted(lines))
     files: dict[Path, bytes] = {}
     answers = [["student", "folder", "exercise", "title", "answer", "chosen_option"]]
     with progress(len(roster), "student") as advance:
@@ -70,8 +70,7 @@ def marking_files(
                 work.append((lesson, exercises))
                 copy = _fill_in(blank, lesson, student, list(exercises.values()))
                 files |= blank.files(home / lesson.path.name)
-                entries = list(map(key_entry, exercises.values()))
-                key.copies[copy] = {"student": student, "lesson": lesson.name, "exercises": entries}
+                key.copies[copy] = Copy(student, lesson.name, [e.key for e in exercises.values()])
                 for label, exercise in exercises.items():
                     answers.append([as_cell(student), home.name, label, *_key_cells(exercise)])
             for name in ["exercises.html", "exercises.pdf"] if pdf else ["exercises.html"]:
@@ -167,7 +166,6 @@ def _sheet(
     solved: bool = False,
 ) -> bytes:
     """All of one student's exercises on a page. The name is a block, so it is never markup."""
-
     parts: list[str | Block] = [Title(f"{title} in ROC analysis", f"For {student}")]
     for lesson, exercises in work:
         parts.append(f"## {lesson.title}")

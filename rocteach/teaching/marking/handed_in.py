@@ -9,19 +9,23 @@ import os
 import re
 import zipfile
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from rocteach.errors import InputError
-from rocteach.teaching.marking.paper import ANSWER_MIME, LONGEST, Record
+from rocteach.teaching.marking.paper import ANSWER_MIME, LONGEST, Record, Value
+from rocteach.teaching.marking.problems import Problem
 from rocteach.wording import printable, shorten
 
 MB = 1_000_000
 LARGEST_NOTEBOOK, LARGEST_INNER_ZIP, DEEPEST_ZIP = 25 * MB, 200 * MB, 3
 _LEAST_COST = 100_000  # so that a zip's allowance bounds the number of its files too
-_CLUTTER = re.compile(r"(^|/)(\.ipynb_checkpoints/|__MACOSX/|__pycache__/|\._|\.DS_Store$)")
+# What programs leave behind, and the sheet that was handed out with the notebooks.
+_CLUTTER = re.compile(
+    r"(^|/)(\.ipynb_checkpoints/|__MACOSX/|__pycache__/|\._|\.DS_Store$|exercises\.(html|pdf)$)"
+)
 
 
 @dataclass(frozen=True)
@@ -35,13 +39,15 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class HandedIn:
-    """One file. It has a notebook's `cells`, or a `fault`, or neither if it is something else."""
+class Notebook:
+    """`place` is its path in what was handed in, and `copy` the name in its metadata."""
 
     place: str
-    cells: list[Cell] | None = field(default=None, repr=False)
-    copy: str = ""  # as the notebook's metadata gives it
-    fault: str = ""
+    cells: list[Cell]
+    copy: str
+
+
+Found = Iterator[Notebook | Problem]
 
 
 class _Refused(Exception):
@@ -62,7 +68,7 @@ class _Allowance:
         return content
 
 
-def read_handed_in(path: Path) -> Iterator[HandedIn]:
+def read_handed_in(path: Path) -> Found:
     """Each file in a folder or a zip, at any depth. Only one is in memory at a time."""
     if path.is_dir():
         yield from _in_folder(path)
@@ -83,32 +89,29 @@ def _opener(path: Path) -> Callable[[], IO[bytes]]:
     return lambda: path.open("rb")
 
 
-def _in_folder(root: Path) -> Iterator[HandedIn]:
+def _in_folder(root: Path) -> Found:
     errors: list[OSError] = []
     for folder, inner, names in os.walk(root, onerror=errors.append):
         inner.sort()
-        for path in (Path(folder, name) for name in sorted(names)):
+        # These tests are from os.path, since Path's own raise where they may not look.
+        links = [name for name in inner if os.path.islink(Path(folder, name))]  # noqa: PTH114
+        for path in (Path(folder, name) for name in sorted(names) + links):
             place = path.relative_to(root).as_posix()
-            if os.path.isfile(path):  # noqa: PTH113, since Path's method raises if it may not look
+            if os.path.isfile(path):  # noqa: PTH113
                 yield from _in_file(place, _opener(path), _Allowance(), 0)
             else:
-                yield HandedIn(place, fault="It is not an ordinary file that can be read.")
-        links = (Path(folder, name) for name in inner if os.path.islink(Path(folder, name)))  # noqa: PTH114
-        for link in links:
-            yield HandedIn(link.relative_to(root).as_posix(), fault="It is a link to a folder.")
+                yield Problem("broken", place, "It is a link, or not an ordinary file that opens.")
     for error in errors:
-        yield HandedIn(os.path.relpath(error.filename, root), fault=f"{error.strerror}.")
+        yield Problem("broken", os.path.relpath(error.filename, root), f"{error.strerror}.")
 
 
-def _in_zip(
-    prefix: str, archive: zipfile.ZipFile, allowance: _Allowance, depth: int
-) -> Iterator[HandedIn]:
+def _in_zip(prefix: str, archive: zipfile.ZipFile, allowance: _Allowance, depth: int) -> Found:
     for entry in archive.infolist():
         place = prefix + entry.filename.replace("\\", "/")
         allowance.left -= _LEAST_COST
         if allowance.left < 0:
             fault = "Its zip unpacks to too much, so the rest of that is unread."
-            yield HandedIn(place, fault=fault)
+            yield Problem("broken", place, fault)
             return
         if place.endswith("/"):
             continue
@@ -116,12 +119,14 @@ def _in_zip(
         if entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             yield from _in_file(place, partial(archive.open, entry), allowance, depth)
         else:
-            yield HandedIn(place, fault="It is packed by an unusual method. Unpack the zip first.")
+            yield Problem(
+                "broken", place, "It is packed by an unusual method. Unpack the zip first."
+            )
 
 
 def _in_file(
     place: str, opened: Callable[[], IO[bytes]], allowance: _Allowance, depth: int
-) -> Iterator[HandedIn]:
+) -> Found:
     if _CLUTTER.search(place):
         return
     suffix = PurePosixPath(place).suffix.lower()
@@ -139,15 +144,15 @@ def _in_file(
             with opened() as file:
                 yield _notebook(place, allowance.read(file, LARGEST_NOTEBOOK))
         else:
-            yield HandedIn(place)
+            yield Problem("other", place, "It is not a notebook.")
     except _Refused as error:
-        yield HandedIn(place, fault=str(error))
+        yield Problem("broken", place, str(error))
     except OSError as error:
-        yield HandedIn(place, fault=f"It cannot be read ({error.strerror or 'damaged'}).")
+        yield Problem("broken", place, f"It cannot be read ({error.strerror or 'damaged'}).")
     except Exception:  # zipfile and json raise errors of many kinds, and so does a wrong shape
         kind = "zip" if suffix == ".zip" else "notebook"
         fault = f"It is empty, damaged or locked, and does not open as a {kind}."
-        yield HandedIn(place, fault=fault)
+        yield Problem("broken", place, fault)
 
 
 def _starts_like_a_notebook(opened: Callable[[], IO[bytes]]) -> bool:
@@ -157,10 +162,10 @@ def _starts_like_a_notebook(opened: Callable[[], IO[bytes]]) -> bool:
     return bool(re.match(rb'(\xef\xbb\xbf)?\s*\{\s*"(cells|nbformat|metadata)"', start))
 
 
-def _notebook(place: str, content: bytes) -> HandedIn:
+def _notebook(place: str, content: bytes) -> Notebook:
     notebook = json.loads(content)
     cells = [_cell(cell) for cell in notebook["cells"]]
-    return HandedIn(place, cells, str(_nested(notebook, "metadata", "rocteach", "copy") or ""))
+    return Notebook(place, cells, str(_nested(notebook, "metadata", "rocteach", "copy") or ""))
 
 
 def _cell(cell: dict[str, Any]) -> Cell:
@@ -169,7 +174,7 @@ def _cell(cell: dict[str, Any]) -> Cell:
         error = error or shorten(_nested(output, "ename") or "")
         match _nested(output, "data", ANSWER_MIME):
             case {"id": str(name), "values": [_, *_] as values, "function": bool(function)} as rest:
-                pairs = [(str(kind), str(text)[:LONGEST]) for kind, text in values]
+                pairs = [Value(str(kind), str(text)[:LONGEST]) for kind, text in values]
                 records.append(Record(name, pairs, function, str(rest.get("source"))))
     return Cell(cell["cell_type"] == "code", "".join(cell["source"]), records, error)
 

@@ -14,7 +14,7 @@ from typing import Any, Self
 from rocteach.errors import InputError
 from rocteach.resources import SIGNATURE
 from rocteach.teaching.exercise import Exercise, Trials
-from rocteach.wording import printable
+from rocteach.wording import printable, shorten
 
 SECRET, KEY, ANSWERS = "secret.txt", "key.json", "answers.csv"
 
@@ -42,26 +42,47 @@ def read_secret(teacher: Path, renew: bool) -> str:
     return secret or ""
 
 
+@dataclass(frozen=True)
+class SetLesson:
+    """A lesson as it was set. Any line of a notebook that is not in `lines` is the student's."""
+
+    number: int
+    title: str
+    lines: list[str]
+
+
+@dataclass(frozen=True)
+class Copy:
+    """One student's notebook for one lesson."""
+
+    student: str
+    lesson: str
+    exercises: list[Exercise]
+
+
 @dataclass
 class Key:
-    """The class, and all that is needed to mark any copy.
-
-    `lessons` gives each one's number, its title and the lines of text that were handed out.
-    `copies` gives each one's student, lesson and exercises.
-    """
+    """The class, and all that is needed to mark any copy. Lessons and copies are by name."""
 
     students: list[str] = field(default_factory=list)
-    lessons: dict[str, dict[str, Any]] = field(default_factory=dict)
-    copies: dict[str, dict[str, Any]] = field(default_factory=dict)
+    lessons: dict[str, SetLesson] = field(default_factory=dict)
+    copies: dict[str, Copy] = field(default_factory=dict)
 
     @classmethod
     def read(cls, path: Path) -> Self:
         try:
             stored = json.loads(path.read_bytes())
-            return cls(list(stored["students"]), dict(stored["lessons"]), dict(stored["copies"]))
+            lessons = {name: SetLesson(**lesson) for name, lesson in stored["lessons"].items()}
+            copies = {
+                name: Copy(copy["student"], copy["lesson"], list(map(_exercise, copy["exercises"])))
+                for name, copy in stored["copies"].items()
+            }
+            if any(copy.lesson not in lessons for copy in copies.values()):
+                raise LookupError
+            return cls(list(stored["students"]), lessons, copies)
         except OSError as error:
             raise InputError(f"{printable(path)}: {error.strerror}. Check the path.") from None
-        except (ValueError, LookupError, TypeError, RecursionError):
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise InputError(
                 f"{printable(path)} is damaged. Restore it, or move it away and build the course "
                 "again with the same secret."
@@ -69,28 +90,32 @@ class Key:
 
     def file(self) -> bytes:
         stored = {"generator": SIGNATURE, **vars(self)}
-        return json.dumps(stored, separators=(",", ":"), default=_plain).encode()
+        return json.dumps(stored, separators=(",", ":"), default=_stored).encode()
 
 
-def _plain(value: Any) -> Any:
-    """A numpy value in Python's types. Any other is a trial's input, which is only ever quoted."""
-    return value.tolist() if hasattr(value, "tolist") else repr(value)
+def _stored(value: Any) -> Any:
+    """A part of the key in JSON's types. A trial's inputs are only ever quoted, so go as text."""
+    match value:
+        case Exercise(trials=trials):
+            names = ("title", "answer", "places", "options", "slips", "rarer_slips")
+            entry = {name: getattr(value, name) for name in names}
+            return entry | {"function": trials} if trials else entry
+        case Trials(inputs=inputs):
+            return vars(value) | {"inputs": [shorten(repr(each), 200) for each in inputs]}
+        case SetLesson() | Copy():
+            return vars(value)
+    return value.tolist() if hasattr(value, "tolist") else float(value)
 
 
-def key_entry(exercise: Exercise) -> dict[str, Any]:
-    """What judges an exercise, as the file stores it."""
-    entry = {k: getattr(exercise, k) for k in ("title", "places", "options", "rarer_slips")}
-    entry["answer"] = float(exercise.answer)
-    entry["slips"] = {text: float(value) for text, value in exercise.slips.items()}
-    if exercise.trials:
-        entry["function"] = vars(exercise.trials)
-    return entry
+class _Quoted(str):
+    """Text that stands for the value that it is the `repr` of."""
+
+    __repr__ = str.__str__
 
 
-def from_entry(entry: dict[str, Any]) -> Exercise:
-    """The reverse of `key_entry`."""
-    fields = dict(entry)
-    if function := fields.pop("function", None):
-        inputs = list(map(tuple, function["inputs"]))
-        fields["trials"] = Trials(inputs, function["right"], function["slips"])
-    return Exercise(question="", solution="", **fields)
+def _exercise(entry: dict[str, Any]) -> Exercise:
+    """The reverse of `_stored`."""
+    if function := entry.pop("function", None):
+        inputs: list[Any] = list(map(_Quoted, function["inputs"]))
+        entry["trials"] = Trials(inputs, function["right"], function["slips"])
+    return Exercise(question="", solution="", **entry)

@@ -2,37 +2,21 @@
 
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from rocteach.errors import InputError
 from rocteach.publish.writing import digest, is_ours, make_folder
 from rocteach.resources import SIGNATURE
+from rocteach.teaching.marking.class_marks import ClassMarks, mark_class
 from rocteach.teaching.marking.handed_in import read_handed_in
 from rocteach.teaching.marking.key import ANSWERS, KEY, Key
-from rocteach.teaching.marking.marks import ClassMarks, MarkedExercise, Problem, mark_class
+from rocteach.teaching.marking.problems import HARMLESS, HEADINGS, Problem
 from rocteach.teaching.marking.roster import folder_name
 from rocteach.teaching.saving import csv_file, write_keeping
 from rocteach.views.markup import templates
 from rocteach.wording import as_cell, listing, plural, printable, quote, shorten
-
-# Each kind of problem with its heading, the gravest first.
-PROBLEMS = {
-    "broken": "Broken files",
-    "unknown": "Notebooks that this key cannot mark",
-    "missing": "Missing notebooks",
-    "unrun": "Unrun notebooks and cells",
-    "failed": "Cells that raised an error",
-    "repeated": "Exercises answered more than once",
-    "duplicate": "Duplicate notebooks",
-    "mixed": "Work mixed up between students",
-    "edited": "Cells edited after their last run",
-    "renamed": "Renamed notebooks",
-    "unset": "Notebooks for lessons that do not count",
-    "other": "Other files",
-}
-_HARMLESS = ("renamed", "unset", "other")
 
 
 def mark(handed_in: Path, teacher: Path, out: Path, lessons: Sequence[str] = ()) -> list[Path]:
@@ -40,33 +24,33 @@ def mark(handed_in: Path, teacher: Path, out: Path, lessons: Sequence[str] = ())
     key = _find_key(teacher)
     wanted = [_find_lesson(name, key) for name in lessons]
     marks = mark_class(read_handed_in(handed_in), key, wanted)
-    kinds = {problem.kind for problem in marks.problems}
-    if not marks.count and kinds <= {"other", "missing"}:
+    if not marks.count and all(problem.kind in ("other", "missing") for problem in marks.problems):
         raise InputError(f"{printable(handed_in)} holds no notebooks. Check the path.")
-    problems: dict[str, list[Problem]] = defaultdict(list)
+    by_heading: dict[str, list[Problem]] = {heading: [] for heading in HEADINGS.values()}
+    by_student: dict[str, list[Problem]] = defaultdict(list)
     for problem in marks.problems:
-        if problem.kind not in _HARMLESS:
-            problems[problem.student].append(problem)
-    exercises = _by_exercise(marks)
+        by_heading[HEADINGS[problem.kind]].append(problem)
+        if problem.kind not in HARMLESS:
+            by_student[problem.student].append(problem)
     table, summary = out / "marks.csv", out / "summary.html"
-    files = {table: _table(marks, list(exercises), problems)}
-    files[summary] = _summary(marks, exercises, digest(files[table]))
+    files = {table: _table(marks, by_student)}
+    files[summary] = _summary(marks, by_heading, files[table])
     for student, notebooks in marks.notebooks.items():
-        work = [(key.lessons[name]["title"], notebooks.get(name)) for name in marks.lessons]
+        work = [(key.lessons[name].title, notebooks.get(name)) for name in marks.lessons]
         files[out / "feedback" / f"{folder_name(student)}.html"] = _page(
             "feedback.html.j2",
             student=student,
             lessons=work,
             total=sum(notebook.total for notebook in notebooks.values()),
-            out_of=len(exercises),
-            problems=[problem for problem in problems[student] if problem.kind != "missing"],
+            out_of=len(marks.exercises),
+            problems=[problem for problem in by_student[student] if problem.kind != "missing"],
         )
     make_folder(out)
     if _is_unedited(table, summary):
         write_keeping(files, overwrite=[table])
     else:
         write_keeping(files, back_up=[table])
-    _print_counts(marks, summary)
+    _print_counts(marks, by_heading, summary)
     return [table, summary, out / "feedback"]
 
 
@@ -88,7 +72,7 @@ def _find_key(teacher: Path) -> Key:
 def _find_lesson(name: str, key: Key) -> str:
     """A lesson by its name, its number, or its name without the number."""
     for lesson, about in key.lessons.items():
-        if name in (lesson, lesson.partition("-")[2]) or name.lstrip("0") == str(about["number"]):
+        if name in (lesson, lesson.partition("-")[2]) or name.lstrip("0") == str(about.number):
             return lesson
     known = listing(key.lessons, most=30)
     raise InputError(f"The key has no lesson {quote(name)}. Its lessons are {known}.")
@@ -101,17 +85,8 @@ def _is_unedited(table: Path, summary: Path) -> bool:
     return digest(table.read_bytes()).encode() in summary.read_bytes()
 
 
-def _by_exercise(marks: ClassMarks) -> dict[str, dict[str, MarkedExercise]]:
-    """For each exercise's label in order, each student's work on it."""
-    exercises: dict[str, dict[str, MarkedExercise]] = defaultdict(dict)
-    for name in marks.lessons:
-        for student, notebooks in marks.notebooks.items():
-            for exercise in notebooks[name].exercises if name in notebooks else ():
-                exercises[exercise.label][student] = exercise
-    return exercises
-
-
-def _table(marks: ClassMarks, labels: Sequence[str], problems: dict[str, list[Problem]]) -> bytes:
+def _table(marks: ClassMarks, problems: Mapping[str, list[Problem]]) -> bytes:
+    labels = list(marks.exercises)
     rows: list[list[object]] = [["student", "folder", "total", "out_of", *labels, "notes"]]
     for student, notebooks in marks.notebooks.items():
         earned = {e.label: e.mark for notebook in notebooks.values() for e in notebook.exercises}
@@ -121,31 +96,18 @@ def _table(marks: ClassMarks, labels: Sequence[str], problems: dict[str, list[Pr
     return csv_file(rows)
 
 
-def _summary(
-    marks: ClassMarks, exercises: dict[str, dict[str, MarkedExercise]], table_digest: str
-) -> bytes:
-    slips = Counter(
-        (label, work.slip)
-        for label, students in exercises.items()
-        for work in students.values()
-        if work.slip
-    )
-    problems = {
-        heading: [problem for problem in marks.problems if problem.kind == kind]
-        for kind, heading in PROBLEMS.items()
-    }
+def _summary(marks: ClassMarks, problems: Mapping[str, list[Problem]], table: bytes) -> bytes:
+    work = [each for students in marks.exercises.values() for each in students.values()]
+    slips = Counter((each.label, each.feedback.text) for each in work if each.is_usual_slip)
     return _page(
         "marks.html.j2",
         students=len(marks.notebooks),
         notebooks=marks.count,
-        exercises=exercises,
-        verdicts={
-            label: Counter(work.feedback.verdict for work in students.values())
-            for label, students in exercises.items()
-        },
+        exercises=marks.exercises,
+        verdicts=Counter((each.label, each.feedback.verdict) for each in work),
         slips=slips.most_common(),
-        problems={heading: listed for heading, listed in problems.items() if listed},
-        digest=table_digest,
+        problems=problems,
+        digest=digest(table),
     )
 
 
@@ -154,14 +116,11 @@ def _page(template: str, **values: Any) -> bytes:
     return templates().get_template(template).render(helpers | values).encode()
 
 
-def _print_counts(marks: ClassMarks, summary: Path) -> None:
+def _print_counts(marks: ClassMarks, problems: Mapping[str, list[Problem]], summary: Path) -> None:
     notebooks = plural(marks.count, "notebook")
     students = plural(len(marks.notebooks), "student")
     lines = [f"Marked {notebooks} for {students}, in {plural(len(marks.lessons), 'lesson')}."]
-    counts = Counter(problem.kind for problem in marks.problems)
-    lines += [
-        f"  {heading}: {counts[kind]:,}" for kind, heading in PROBLEMS.items() if counts[kind]
-    ]
-    if counts:
+    lines += [f"  {heading}: {len(listed):,}" for heading, listed in problems.items() if listed]
+    if marks.problems:
         lines.append(f"Each is listed in {printable(summary)}.")
     print("\n".join(lines), file=sys.stderr)

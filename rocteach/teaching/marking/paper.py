@@ -4,14 +4,13 @@ A paper has questions and no answers. A record is a cell's output, so it is save
 and can be marked without running anything.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from copy import deepcopy
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from rocteach.errors import InputError
-from rocteach.teaching.feedback import BLANK, LEADS, Raised, as_number
+from rocteach.teaching.feedback import BLANK, LEADS, Raised, as_number, tried
 from rocteach.teaching.solution import short_id
 from rocteach.teaching.typed_answers import read
 from rocteach.views.blocks import Paragraph
@@ -19,9 +18,6 @@ from rocteach.wording import listing, shorten
 
 ANSWER_MIME = "application/vnd.rocteach.answer+json"
 LONGEST = 300  # characters of one value
-
-# A value as a kind and a text. The kinds are number, text, blank, none, error and other.
-Value = tuple[str, str]
 
 
 @dataclass(frozen=True)
@@ -46,6 +42,36 @@ class Paper:
     parameters: Sequence[str] | None = None
 
 
+class Value(NamedTuple):
+    """An answer or a trial's outcome, as text that any version of Python or Jupyter keeps."""
+
+    kind: str  # number, text, blank, none, error or other
+    text: str
+
+    @classmethod
+    def of(cls, value: Any) -> "Value":
+        if value is ... or value is None:
+            return cls("blank", "...") if value is ... else cls("none", "None")
+        if isinstance(value, Raised):
+            return cls("error", shorten(value.error, 200))
+        if isinstance(value, str):
+            return cls("text", value[:LONGEST].encode(errors="replace").decode())
+        if (number := as_number(value)) is None:
+            return cls("other", f"a {type(value).__name__}")
+        return cls("number", repr(number).removesuffix(".0"))
+
+    def restored(self) -> Any:
+        """The value as a check would have met it. One of another kind stands for itself."""
+        kind, text = self
+        if kind == "number":
+            with suppress(ValueError):
+                return int(text) if text.lstrip("-").isdecimal() else float(text)
+        return {"text": text, "blank": ..., "none": None, "error": Raised(text)}.get(kind, self)
+
+    def __str__(self) -> str:
+        return self.text
+
+
 @dataclass(frozen=True)
 class Record:
     """An answer, or a function's result in each trial. `source` is a digest of the cell's code."""
@@ -62,7 +88,7 @@ class Record:
     @property
     def written(self) -> str:
         """The values as a phrase, with numbers cut to a length that can be read."""
-        values = (restored(value) if value[0] == "number" else value[1] for value in self.values)
+        values = (value.restored() if value.kind == "number" else value for value in self.values)
         return listing(f"{v:.7g}" if isinstance(v, float) else shorten(v) for v in values)
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
@@ -78,14 +104,9 @@ class Record:
         said = self.written
         if self.function:
             said = f"In its trials, your function returned {said}"
-        if not all(map(_is_number, self.values)):
+        if not all(kind in ("number", "text") and read(text, False) for kind, text in self.values):
             return Paragraph(f"{said}. That cannot be read as a number.", "Recorded:", "warning")
         return Paragraph(f"{said}. Save the notebook before you hand it in.", "Recorded:")
-
-
-def _is_number(value: Value) -> bool:
-    kind, text = value
-    return kind in ("number", "text") and read(text, False) is not None
 
 
 def record_id(copy: str, number: int) -> str:
@@ -108,47 +129,11 @@ def record(paper: Paper, number: int, answer: Any, source: str) -> Record:
             f"Exercise {number} is marked on your function. Give lesson.record its name alone."
         )
     if function:
-        values = [_tried(answer, arguments) for arguments in trials]
+        values = [Value.of(tried(answer, arguments)) for arguments in trials]
     else:
-        values = [_stored(... if answer is None else answer)]
+        values = [Value.of(... if answer is None else answer)]
     [(kind, text), *_] = values
     chosen = read(text, False)
     if options and kind != "blank" and not (chosen and chosen.value in range(1, options + 1)):
         raise InputError(f"Exercise {number} takes the number of one option, from 1 to {options}.")
     return Record(record_id(paper.copy, number), values, function, source_digest(source))
-
-
-def _tried(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Value:
-    try:
-        return _stored(function(*deepcopy(arguments)))
-    except Exception as error:
-        return "error", f"{type(error).__name__}: {shorten(error, LONGEST // 2)}"
-
-
-def _stored(value: Any) -> Value:
-    if value is ... or value is None:
-        return ("blank", "...") if value is ... else ("none", "None")
-    if isinstance(value, str):
-        return "text", value[:LONGEST].encode(errors="replace").decode()
-    if (number := as_number(value)) is None:
-        return "other", f"a {type(value).__name__}"
-    return "number", repr(number).removesuffix(".0")
-
-
-@dataclass(frozen=True)
-class _Other:
-    """Stands for a value that was neither a number nor text."""
-
-    description: str
-
-    def __str__(self) -> str:
-        return self.description
-
-
-def restored(value: Value) -> Any:
-    """A recorded value, as a check would have met it."""
-    kind, text = value
-    if kind == "number":
-        with suppress(ValueError):
-            return int(text) if text.lstrip("-").isdecimal() else float(text)
-    return {"text": text, "blank": ..., "none": None, "error": Raised(text)}.get(kind, _Other(text))
