@@ -84,6 +84,11 @@ def run(words: list[str]) -> int:
         for line in str(error).splitlines():
             print(printable(line), file=sys.stderr)
         return BAD_INPUT if isinstance(error, InputError) else FAILED
+    except OSError as error:  # even asking whether a file exists can be refused
+        if error.filename is None:
+            raise
+        print(f"{printable(error.filename)}: {error.strerror}. Check the path.", file=sys.stderr)
+        return BAD_INPUT
     except MemoryError:
         print("Memory ran out. Try fewer --score columns, or a table of counts.", file=sys.stderr)
         return FAILED
@@ -94,7 +99,7 @@ def run(words: list[str]) -> int:
 
 def _summary(data: str, json: bool, markdown: bool, **options: Any) -> int:
     from rocteach.evaluation.evaluate import evaluate
-    from rocteach.publish.batch import progress
+    from rocteach.publish.progress import progress
     from rocteach.views import pasting
 
     with progress(1, "summary"):

@@ -11,7 +11,7 @@ import pytest
 import rocteach
 from rocteach.cli import run
 from rocteach.options import Options, flag
-from rocteach.publish.batch import progress
+from rocteach.publish.progress import progress
 
 HANLEY = str(rocteach.dataset("hanley_mcneil_ratings"))
 
@@ -66,6 +66,9 @@ def test_a_negative_threshold_is_a_number_not_an_option(capsys, threshold):
         (["report", HANLEY, "-o", HANLEY], "as a folder"),
         (["report", HANLEY, "-"], "a command of its own"),
         (["report", HANLEY, "--truth", "/dev/stdin"], "--truth must be a file"),
+        (["report", "x" * 300], "Check the path"),
+        (["report", HANLEY, "--template", "x" * 300], "Check the path"),
+        (["course", "-o", "x" * 300], "Check the path"),
         (["lesson", "~absent.ipynb"], "Check the path"),
         (["lesson", "-p", "seed=1"], "needs a lesson's name"),
     ],

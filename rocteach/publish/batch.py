@@ -1,18 +1,17 @@
 """Running many notebooks: one warm kernel for each core, and a failure costs only its own job."""
 
 import os
-import sys
 import threading
-import time
 import traceback
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Generator, Mapping
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, as_completed
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from typing import Protocol, TypeVar
 
 from rocteach.errors import InputError, RunError
 from rocteach.publish import own_process
 from rocteach.publish.kernel import Kernel
+from rocteach.publish.progress import progress
 
 Result = TypeVar("Result", covariant=True)
 Failure = InputError | RunError
@@ -113,29 +112,3 @@ def _as_failure(name: str, error: BaseException) -> Failure:
 def _cores() -> int:
     usable = getattr(os, "sched_getaffinity", None)
     return len(usable(0)) if usable else os.cpu_count() or 1
-
-
-@contextmanager
-def progress(total: int, unit: str) -> Iterator[Callable[[], object]]:
-    """A function to call as each job ends. On a terminal, slow work gets a bar with a clock."""
-    done: list[None] = []
-    ended, start = threading.Event(), time.time()
-
-    def tick() -> None:
-        if not (sys.stderr and sys.stderr.isatty()) or ended.wait(2):
-            return
-        from tqdm import tqdm
-
-        form = None if total > 1 else f"Working on the {unit}: {{elapsed}}"
-        with tqdm(total=total, unit=unit, leave=False, bar_format=form, miniters=0) as bar:
-            bar.start_t = start
-            while not ended.wait(0.2):
-                bar.update(len(done) - bar.n)
-
-    clock = threading.Thread(target=tick, daemon=True)
-    clock.start()
-    try:
-        yield lambda: done.append(None)
-    finally:
-        ended.set()
-        clock.join()

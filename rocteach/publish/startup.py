@@ -38,7 +38,7 @@ def exempt_imports_from_collection() -> None:
 def preload_kernel() -> None:
     """Import what every notebook draws with, while the parent is still importing papermill."""
     skip_unused_imports(("debugpy",))  # nobody debugs this kernel
-    # Otherwise numpy's idle threads spin for 0.1 s on the cores that other processes need.
+    # Otherwise numpy's idle threads spin on the cores that other processes need.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     import matplotlib.backends.backend_svg
     import matplotlib.figure  # noqa: F401

@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from rocteach.errors import InputError
-from rocteach.publish.batch import progress
 from rocteach.publish.own_notebook import set_parameters
 from rocteach.publish.parameter_cell import tagged
+from rocteach.publish.progress import progress
 from rocteach.publish.writing import digest, is_ours
 from rocteach.teaching.exercise import Exercise, exercise_for
 from rocteach.teaching.lesson_file import LessonFile
