@@ -22,11 +22,14 @@ _LINKED = re.compile(r"""(?:(?<!!)\[[^\]]*\]\(|href=["'])([^"'()\n]+)""")
 _IMPORTED = re.compile(r"^[ \t]*(?:from +([\w.]+) +import|import +([\w., ]+))", re.MULTILINE)
 
 
-def companions_of(notebook: Any, folder: Path, also: list[str]) -> Companions:
-    """These files, and those in the folder that they or the notebook name or import."""
+def companions_of(notebook: Any, folder: Path | None, also: list[str]) -> Companions:
+    """These files, and those in the folder that they or the notebook name or import.
+
+    A bundled lesson has no folder, and so no companions.
+    """
     found: dict[str, bytes] = {}
     waiting = [*also, *_named("\n".join(cell.source for cell in notebook.cells))]
-    while waiting:
+    while folder and waiting:
         name = PurePosixPath(waiting.pop())
         path = folder / name
         inside = not (name.is_absolute() or ".." in name.parts or name.suffix == ".ipynb")

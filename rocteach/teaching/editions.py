@@ -15,7 +15,6 @@ from nbformat import NotebookNode
 
 from rocteach.errors import InputError
 from rocteach.publish.outline import shown_blocks
-from rocteach.publish.parameter_cell import tagged
 from rocteach.teaching.formulas import ShareBetweenFormulas
 from rocteach.teaching.lesson_file import LESSON_CALL
 
@@ -114,17 +113,6 @@ def unfold_solutions(cell: NotebookNode) -> None:
         block.key = True
 
 
-class ForgetWhen(Preprocessor):
-    """Takes out papermill's times and random id, so that two builds give the same file."""
-
-    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
-        for metadata in (nb.metadata, *(cell.metadata for cell in nb.cells)):
-            metadata.papermill.update(start_time=None, end_time=None, duration=None)
-        for cell in tagged(nb, "injected-parameters"):
-            cell.id = "injected-parameters"
-        return nb, resources
-
-
 class MoveAnswersIntoSolutions(Preprocessor):
     """For a page, takes the teacher's answer out of the cell above each worked solution.
 
@@ -156,9 +144,6 @@ _remove_notebook_advice = TagRemovePreprocessor(remove_cell_tags={"notebook-only
 _UNSOLVED = [_remove_solution_cells, blank_solutions, ClearOutputPreprocessor()]
 STUDENT = [repair_tags, point_to_solutions, *_UNSOLVED]
 MARKED = [repair_tags, *_UNSOLVED, record_answers]
-
-# The finished run, as the teacher keeps it.
-RECORD = [ForgetWhen()]
 
 # Pages, which start from a finished run. The site folds each solution away behind a box for the
 # answer, the key prints it with the usual slips, and the hand-out has none.

@@ -42,6 +42,11 @@ class LessonFile:
         return self.module.path in BUNDLED
 
     @property
+    def own_folder(self) -> Path | None:
+        """The folder of a teacher's lesson, whose other files it may use."""
+        return None if self.bundled else self.path.parent
+
+    @property
     def functions(self) -> dict[int, str]:
         """The teacher's code for each exercise that asks for a function, by its number."""
         cells = (re.sub(r"(?im)^.*(BEGIN|END) SOLUTION.*\n", "", cell) for cell in self.code)

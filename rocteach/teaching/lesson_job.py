@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from rocteach.errors import InputError
 from rocteach.publish.kernel import Kernel
+from rocteach.publish.parameter_cell import tagged
 from rocteach.publish.writing import check_free, is_ours, remove_stale
 from rocteach.teaching.companions import linked_from
 from rocteach.teaching.lesson_file import LessonFile
@@ -44,10 +45,6 @@ class LessonJob:
     def _failed(self) -> Path:
         return self.run.with_suffix(".failed.ipynb")
 
-    @property
-    def _own_folder(self) -> Path | None:
-        return None if self.lesson.bundled else self.lesson.path.parent
-
     def check(self) -> None:
         """Refuse now whatever can be seen to go wrong without starting a kernel."""
         if any(path.exists() and path.samefile(self.lesson.path) for path in self.paths):
@@ -68,7 +65,7 @@ class LessonJob:
         # These are slow to import, which is best done while the kernel starts.
         from rocteach.publish import runs
         from rocteach.publish.preprocessors import preprocessed
-        from rocteach.teaching.editions import HANDOUT, KEY, RECORD, SITE
+        from rocteach.teaching.editions import HANDOUT, KEY, SITE
         from rocteach.teaching.figure_files import figure_files
         from rocteach.teaching.page_files import page_file
         from rocteach.teaching.working_copy import practice_copy
@@ -81,9 +78,9 @@ class LessonJob:
             site = live_page(stored, partial(self._executed, kernel))
         else:
             site = preprocessed(run, SITE)
-        page = partial(page_file, images=self._own_folder)
+        page = partial(page_file, images=self.lesson.own_folder)
         files = {
-            self.run: runs.notebook_file(preprocessed(run, RECORD)),
+            self.run: runs.notebook_file(run),
             self.site: page(site, self.site, title, self.links),
         }
         for path in self.keys:
@@ -102,8 +99,14 @@ class LessonJob:
     def _executed(self, kernel: Kernel, notebook: "NotebookNode") -> "NotebookNode":
         from rocteach.publish import runs
 
-        own, name = self._own_folder, self.lesson.path.name
-        return runs.run(notebook, self.values, kernel, own or self.folder, name, self._failed, own)
+        own, name = self.lesson.own_folder, self.lesson.path.name
+        run = runs.run(notebook, self.values, kernel, own or self.folder, name, self._failed, own)
+        # papermill's times and random id would make two builds differ.
+        for metadata in (run.metadata, *(cell.metadata for cell in run.cells)):
+            metadata.papermill.update(start_time=None, end_time=None, duration=None)
+        for cell in tagged(run, "injected-parameters"):
+            cell.id = "injected-parameters"
+        return run
 
     def remove_stale(self, written: Collection[Path]) -> None:
         """Remove an earlier failed run, and figures that the lesson no longer draws."""

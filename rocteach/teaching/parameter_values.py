@@ -17,6 +17,7 @@ from rocteach.value_rules import ValueRule, checked, refuse_unknown
 from rocteach.wording import listing
 
 _DEFAULTS = {"seed": 0, "student": ""}
+_INJECTED = "# Parameters\n"
 _PLAIN = str | Real | list | tuple | dict | os.PathLike
 
 
@@ -29,19 +30,15 @@ def read_parameters(
     """
     optional = {name for name, rule in rules.items() if isinstance(rule, OptionalRule)}
     needed = [name for name in rules if name not in optional]
-    history = namespace.get("In", [])[:-1]
+    history = namespace.get("In", [])[:-1]  # the last is the cell that is running
     runs = _runs_of_parameters(history, needed)
-    cell = runs[-1] if runs else set()
-    injected = [
-        name
-        for code in history[-1:]
-        if code.startswith("# Parameters\n")
-        for name in declared(code)
-    ]
-    if strict or cell:
-        known = rules if strict else [*rules, *sorted(cell - set(rules))]
-        refuse_unknown([*sorted(cell), *injected], known, "parameter")
-    for name in (optional & set().union(*runs)) - cell - set(injected):
+    cell, injected = runs[-1] if runs else set(), _injected(history)
+    if strict:
+        refuse_unknown([*sorted(cell), *injected], rules, "parameter")
+    elif cell:
+        refuse_unknown(injected, [*rules, *sorted(cell - set(rules))], "parameter")
+    deleted = set().union(*runs) - cell - set(injected)
+    for name in deleted & optional:
         namespace.pop(name, None)
     if not strict:
         namespace.update(_DEFAULTS | namespace)
@@ -62,6 +59,11 @@ def read_parameters(
     return values
 
 
+def _injected(history: list[str]) -> list[str]:
+    """The names that papermill has just set, in a cell of its own."""
+    return list(declared(history[-1])) if history and history[-1].startswith(_INJECTED) else []
+
+
 def _runs_of_parameters(history: list[str], needed: Collection[str]) -> list[set[str]]:
     """The names set by each run of the parameters cell.
 
@@ -69,7 +71,7 @@ def _runs_of_parameters(history: list[str], needed: Collection[str]) -> list[set
     with the seed or the student among them.
     """
     runs = []
-    for code in (code for code in history if not code.startswith("# Parameters\n")):
+    for code in (code for code in history if not code.startswith(_INJECTED)):
         with suppress(InputError):
             names = set(declared(code))
             shared = names.intersection(needed)

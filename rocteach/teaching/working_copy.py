@@ -17,6 +17,7 @@ from rocteach.publish.preprocessors import preprocessed
 from rocteach.teaching.companions import Companions, companions_of, list_in
 from rocteach.teaching.editions import MARKED, STUDENT
 from rocteach.teaching.lesson_file import LessonFile
+from rocteach.teaching.lesson_module import load_module
 from rocteach.value_rules import checked
 from rocteach.wording import printable
 
@@ -46,10 +47,8 @@ class WorkingCopy:
 def practice_copy(lesson: LessonFile, values: Mapping[str, Any] = {}) -> WorkingCopy:
     """The notebook with checks and without solutions. A teacher's module goes with it."""
     notebook = _edition(lesson, STUDENT, values)
-    if lesson.bundled:
-        return WorkingCopy(notebook, {})
     module = [lesson.module.path.name] if lesson.module.path else []
-    return WorkingCopy(notebook, companions_of(notebook, lesson.path.parent, module))
+    return WorkingCopy(notebook, companions_of(notebook, lesson.own_folder, module))
 
 
 def marked_copy(lesson: LessonFile) -> WorkingCopy:
@@ -71,13 +70,20 @@ def marked_copy(lesson: LessonFile) -> WorkingCopy:
     folded = {"tags": [PAPER_TAG, "remove-input"], "jupyter": {"source_hidden": True}}
     notebook.cells.insert(start, new_code_cell(metadata=folded, id="marked-paper"))
     notebook.cells.insert(0, new_markdown_cell(_MARKED_WORK, id="marked-work"))
-    companions = {} if lesson.bundled else companions_of(notebook, lesson.path.parent, [])
-    if (module := f"{lesson.name}.py") in companions:
-        raise InputError(
-            f"{printable(lesson.path)} uses {printable(module)}, which holds the answers and is "
-            "kept out of marked work. Move what the notebook needs to another module."
-        )
+    companions = companions_of(notebook, lesson.own_folder, [])
+    for name in companions:
+        if _holds_answers(lesson.path.parent / name):
+            raise InputError(
+                f"{printable(lesson.path)} uses {printable(name)}, which holds the answers and is "
+                "kept out of marked work. Move what the notebook needs to another module."
+            )
     return WorkingCopy(notebook, companions)
+
+
+def _holds_answers(path: Path) -> bool:
+    """Whether this is the module of any lesson that has exercises."""
+    beside_notebook = path.suffix == ".py" and path.with_suffix(".ipynb").exists()
+    return beside_notebook and bool(load_module(path).exercises)
 
 
 def _edition(lesson: LessonFile, steps: list[Any], values: Mapping[str, Any]) -> NotebookNode:

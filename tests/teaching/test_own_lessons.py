@@ -135,6 +135,13 @@ def test_a_lesson_that_could_not_work_for_students_is_refused(tmp_path, fault, m
         marked_copy(course_lessons(tmp_path)[-1])
 
 
+def test_another_lessons_module_never_goes_with_marked_work(tmp_path):
+    write_lesson(tmp_path, "intro")
+    path = write_lesson(tmp_path, check="lesson.check(1, answer)\nfrom intro import RULES")
+    with pytest.raises(InputError, match=r"uses intro\.py, which holds the answers"):
+        marked_copy(read_lesson(path))
+
+
 def test_a_notebook_exported_as_a_script_is_not_taken_for_its_module(tmp_path, monkeypatch):
     (tmp_path / f"{SYLLABUS[0]}.py").write_text("raise SystemExit('the whole lesson would run')")
     monkeypatch.chdir(tmp_path)
