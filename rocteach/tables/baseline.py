@@ -10,10 +10,11 @@ import polars as pl
 from rocteach.errors import InputError
 from rocteach.labels import canonical
 from rocteach.options import NONE, Options
-from rocteach.tables.cases import Cases
+from rocteach.tables.cases import Cases, Split
+from rocteach.tables.column import Column
 from rocteach.tables.companions import in_order_of, resolve_companion
 from rocteach.tables.origin import cell, choices
-from rocteach.tables.resolve import Reading, check_two_classes, with_sampling
+from rocteach.tables.resolve import Reading, check_two_classes
 from rocteach.tables.roles import KeptRows, Roles
 from rocteach.tables.roles.join import join
 from rocteach.tables.roles.models import all_of
@@ -21,8 +22,8 @@ from rocteach.tables.table import Table
 from rocteach.wording import listing, plural, quote, suggest
 
 
-def with_own_baseline(new: Reading, name: str) -> Cases:
-    """The cases, with one of their own models as the baseline."""
+def own_baseline(new: Reading, name: str) -> str:
+    """The one of the table's own models that --baseline means."""
     origin, names = new.roles.table.origin, [model.name for model in new.cases.models]
     found = [n for n in names if n == name] or [n for n in names if canonical(n) == canonical(name)]
     if not found:
@@ -32,34 +33,31 @@ def with_own_baseline(new: Reading, name: str) -> Cases:
         )
     if len(names) == 1:
         raise origin.error(f"{quote(found[0])} is the only model. Name a candidate with --score.")
-    return replace(new.cases, baseline=found[0])
+    return found[0]
 
 
-def with_baseline_file(new: Reading, table: Table, options: Options) -> Cases:
-    """The cases with one more model, and with any that only its file has, as unscored."""
+def add_baseline_file(new: Reading, table: Table, options: Options) -> str:
+    """Add a file's model to every part, and any cases that only it has. Return the model's name."""
     old = _read(table, new, options)
-    link, names, parts = _link(new, old, options), _names(new.cases, old.cases), {}
+    link, names = _link(new, old, options), _names(new.cases, old.cases)
     _check_splits(new, old, link)
-    for part in ("test", "tuning", "training"):
-        if (ours := new.part(part)) is None:
-            continue
-        source = part if old.cases.split else "test"
-        theirs = in_order_of(ours, old.part(source) or old.cases, table.origin)
+    for part, ours in new.parts.items():
+        source = part if old.roles.split else "test"
+        theirs = in_order_of(ours, old.parts.get(source, old.cases), table.origin)
         places = np.full(len(ours.truth), -1)
         if part in new.rows and source in old.rows:
-            places = _places(link, new.rows[part], old.rows[source], ours, theirs)
+            places = _places(link, new.rows[part], old.rows[source])
             _check_agreement(new, part, theirs, places)
         if part == "test" and new.roles.answers is new.roles.table:
             ours, places = _with_unscored(new, old, theirs, link, places)
         (model,) = theirs.take(places).models
         model = replace(model, usable=all_of([model.usable, places >= 0]))
         models = (replace(m, name=n) for m, n in zip((*ours.models, model), names, strict=True))
-        parts[part] = replace(ours, models=tuple(models))
-    findings = new.cases.findings + old.cases.findings
-    cases = replace(parts.pop("test"), baseline=names[-1], findings=findings, **parts)  # type: ignore[arg-type]
-    check_two_classes(cases, table.origin)
-    new.roles.notes += old.notes("The baseline comes from")
-    return cases
+        new.parts[part] = replace(ours, models=tuple(models))
+    check_two_classes(new.cases, table.origin)
+    new.roles.cite("The baseline comes from", table, old.roles.notes)
+    new.roles.findings += old.roles.findings
+    return names[-1]
 
 
 def _read(table: Table, new: Reading, options: Options) -> Reading:
@@ -83,20 +81,24 @@ def _read(table: Table, new: Reading, options: Options) -> Reading:
 
 def _check_splits(new: Reading, old: Reading, link: np.ndarray) -> None:
     """Neither file may test a case that the other keeps for another part."""
-    test, table = str(new.cases.split and new.cases.split.test), old.roles.table
-    if old.cases.split and not new.roles["split"]:
-        used = link[_numbered(new.rows["test"].ours, len(link))]
-        if ((used >= 0) & (_find(used, _numbered(old.rows["test"].ours, table.rows)) < 0)).any():
-            raise _only_there(new, old, str(old.cases.split.column), "--split")
-    for ours in (c for c in new.roles["split"] if c.origin is new.roles.table.origin):
-        for theirs in table.matching(ours.name):
-            a, b = (np.isin(c.groups.codes, c.groups.find(test)) for c in (ours, theirs))
-            if len(rows := np.flatnonzero((link >= 0) & (a != b[link]))):
+    table, split = old.roles.table, new.roles.split
+    if old.roles.split and not new.roles["split"]:
+        used = link[new.rows["test"].numbers()[0]]
+        if ((used >= 0) & (_find(used, old.rows["test"].numbers()[0]) < 0)).any():
+            raise _only_there(new, old, str(old.roles.split.column), "--split")
+    for ours in new.roles.own("split"):
+        for theirs in old.roles.own("split") or table.matching(ours.name):
+            differ = _tested(ours, split) != _tested(theirs, old.roles.split or split)[link]
+            if len(rows := np.flatnonzero(differ & (link >= 0))):
                 raise ours.error_at(
                     rows[0],
                     f"but {quote(old.cases.name)} puts that case in another part. The files "
                     f"disagree on {plural(len(rows), 'test case')}. Give both the same split.",
                 )
+
+
+def _tested(column: Column, split: Split | None) -> np.ndarray:
+    return np.isin(column.groups.codes, column.groups.find(str(split and split.test)))
 
 
 def _only_there(new: Reading, old: Reading, column: str, flag: str) -> InputError:
@@ -110,7 +112,7 @@ def _link(new: Reading, old: Reading, options: Options) -> np.ndarray:
     """The baseline's row for each row of the first file, or -1. Scores and labels are no key."""
 
     def others(roles: Roles) -> Table:
-        used = {*roles["score"], *roles["lower"], *roles["label"]}
+        used = {*roles.scores, *roles["label"]}
         return replace(roles.table, columns=tuple(c for c in roles.table.columns if c not in used))
 
     ours, theirs = others(new.roles), others(old.roles)
@@ -123,11 +125,7 @@ def _link(new: Reading, old: Reading, options: Options) -> np.ndarray:
     pairing = Roles(ours, theirs, Options(id=tuple(key)), partly_shared=True)
     join(pairing)
     new.roles.notes += pairing.notes
-    return _numbered(pairing.rows.theirs, ours.rows)
-
-
-def _numbered(rows: pl.Series | None, size: int) -> np.ndarray:
-    return np.arange(size) if rows is None else rows.cast(pl.Int64).fill_null(-1).to_numpy()
+    return pairing.rows.numbers()[1]
 
 
 def _find(wanted: np.ndarray, among: np.ndarray) -> np.ndarray:
@@ -138,22 +136,17 @@ def _find(wanted: np.ndarray, among: np.ndarray) -> np.ndarray:
     return np.asarray(position[wanted])
 
 
-def _places(
-    link: np.ndarray, new: KeptRows, old: KeptRows, ours: Cases, theirs: Cases
-) -> np.ndarray:
+def _places(link: np.ndarray, new: KeptRows, old: KeptRows) -> np.ndarray:
     """Each case's position among the baseline's cases, or -1."""
-    new, old, size = new.with_absent(), old.with_absent(), len(theirs.truth)
-    rows = _numbered(new.ours, len(ours.truth))
-    by_key = _find(np.append(link, -1)[rows], _numbered(old.ours, size))
+    (rows, answers), (old_rows, old_answers) = (one.with_absent().numbers() for one in (new, old))
     # A case that only --truth has is known by its row there.
-    by_truth = _find(_numbered(new.theirs, len(rows)), _numbered(old.theirs, size))
-    return np.where(rows < 0, by_truth, by_key)
+    return np.where(rows < 0, _find(answers, old_answers), _find(link[rows], old_rows))
 
 
 def _check_agreement(new: Reading, part: str, theirs: Cases, places: np.ndarray) -> None:
     """A case has one label, one count and one weight."""
     for role, field in (("label", "truth"), ("count", "counts"), ("weight", "weights")):
-        ours, other = getattr(new.part(part), field), getattr(theirs, field)
+        ours, other = getattr(new.parts[part], field), getattr(theirs, field)
         if other is None:
             continue
         alike = np.isclose(ours, other[places], rtol=1e-4 * (role == "weight"), atol=0)
@@ -173,32 +166,26 @@ def _with_unscored(
 ) -> tuple[Cases, np.ndarray]:
     """The test cases, then those that only the baseline's file has, with all their places."""
     roles, other = new.roles, old.roles.table
-    rows = _numbered(old.rows["test"].with_absent().ours, len(theirs.truth))
+    rows = old.rows["test"].with_absent().numbers()[0]
     extra = np.flatnonzero((rows >= 0) & (_find(rows, link) < 0) & theirs.labelled)
     if not len(extra):
         return new.cases, places
     needed = roles["where"] + roles["count"] + roles["weight"]
-    for column in needed + ([] if old.cases.split else roles["split"]):
+    for column in needed + ([] if old.roles.split else roles["split"]):
         if not other.matching(column.name):
             raise other.origin.error(
                 f"it has {plural(len(extra), 'case')} that {quote(new.cases.name)} lacks, and no "
                 f"column {quote(column.name)} to say how they count. Add that column, or "
                 "remove those rows."
             )
-
-    def longer(rows: KeptRows) -> KeptRows:
-        absent = pl.Series(dtype=pl.UInt32).extend_constant(None, len(extra))
-        return replace(rows.take(np.arange(len(places))), absent=absent)
-
-    kept = longer(new.rows["test"])
-    cases = new.read(kept, {name: longer(own) for name, own in new.stacked.items()})
-    added = {
+    absent = pl.Series(dtype=pl.UInt32).extend_constant(None, len(extra))
+    longer = replace(new.rows["test"].take(np.arange(len(places))), absent=absent)
+    added: dict[str, Any] = {
         name: np.concatenate([ours, getattr(theirs, name)[extra]])
         for name in ("truth", "counts", "weights")
         if (ours := getattr(new.cases, name)) is not None
     }
-    cases = replace(with_sampling(roles, kept, cases), split=new.cases.split, **added)  # type: ignore[arg-type]
-    return cases, np.append(places, extra)
+    return replace(new.reader.read(longer, sliced=True), **added), np.append(places, extra)
 
 
 def _names(new: Cases, old: Cases) -> list[str]:

@@ -88,22 +88,22 @@ def in_order_of(cases: Cases, other: Cases, origin: Origin) -> Cases:
     return replace(other, classes=cases.classes, truth=truth, models=tuple(models))
 
 
-def with_tuning_file(first: Reading) -> Reading:
+def add_tuning_file(first: Reading) -> None:
     """Add the cases of the file that --tune-on names."""
     roles, cases = first.roles, first.cases
     table = read_companion(str(roles.options.tune_on), roles.table, roles.options)
     if roles.answers is roles.table and not labels_in(table, first):
         raise table.origin.error(f"it has no column {quote(cases.label)}. --tune-on needs labels.")
     other = resolve_companion(table, first, replace(roles.options, tune_on=None))
-    part = "tuning" if other.cases.tuning else "test"
-    tested = other.cases.split and conventions.PARTS[-1](str(other.cases.split.test))
+    part = "tuning" if "tuning" in other.parts else "test"
+    tested = other.roles.split and conventions.PARTS[-1](str(other.roles.split.test))
     if (
         table.checksum == roles.table.checksum
         or (part == "test" and tested)
         or _share_cases(first, other, part)
     ):
         raise table.origin.error("it holds test cases. Give --tune-on a file of other cases.")
-    tuning = in_order_of(cases, other.part(part) or other.cases, table.origin)
+    tuning = in_order_of(cases, other.parts[part], table.origin)
     models = {canonical(model.name): model for model in tuning.models}
     for lacking in (model.name for model in cases.models if canonical(model.name) not in models):
         raise table.origin.error(
@@ -111,10 +111,9 @@ def with_tuning_file(first: Reading) -> Reading:
             "model the same name in both files."
         )
     same = (replace(models[canonical(model.name)], name=model.name) for model in cases.models)
-    tuning = replace(tuning, models=tuple(same), tuning=None, training=None)
-    roles.notes += other.notes("The thresholds are chosen on")
-    split = Split(None, None, 0, tuning.name)
-    return replace(first, cases=replace(cases, tuning=tuning, split=split))
+    first.parts["tuning"] = replace(tuning, models=tuple(same))
+    roles.cite("The thresholds are chosen on", table, other.roles.notes)
+    roles.split = Split(None, None, 0, tuning.name)
 
 
 def _share_cases(first: Reading, other: Reading, part: str) -> bool:

@@ -1,17 +1,19 @@
 """A file or a table in memory becomes the cases to evaluate."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from rocteach.errors import InputError
 from rocteach.options import Options
-from rocteach.tables import saved
-from rocteach.tables.baseline import with_baseline_file, with_own_baseline
+from rocteach.tables import conventions, saved
+from rocteach.tables.baseline import add_baseline_file, own_baseline
 from rocteach.tables.cases import Cases
-from rocteach.tables.companions import read_companion, with_tuning_file
+from rocteach.tables.column import names
+from rocteach.tables.companions import add_tuning_file, read_companion
 from rocteach.tables.read import read_table
-from rocteach.tables.resolve import assumptions, resolve
-from rocteach.tables.roles import Roles
+from rocteach.tables.resolve import resolve
+from rocteach.tables.roles import Roles, slices
 from rocteach.tables.table import RowNote
 from rocteach.wording import listing, printable, quote, suggest
 
@@ -28,8 +30,8 @@ def load_cases(data: Any, options: Options) -> Cases:
     if options.only is None:
         return cases
     if options.only not in cases.candidates:
-        names = listing(map(quote, cases.candidates), "or")
-        cause = f"--only {quote(options.only)} is not a model to report. Use {names}."
+        models = listing(map(quote, cases.candidates), "or")
+        cause = f"--only {quote(options.only)} is not a model to report. Use {models}."
         raise InputError.about(printable(cases.name), cause)
     return cases.only(options.only)
 
@@ -66,16 +68,41 @@ def _all_models(data: Any, options: Options) -> Cases:
         )
         own = replace(options, score=score, lower=lower, baseline=None)
     reading = resolve(Roles(table, answers, own))
-    if "tune_on" in options.files() and not reading.cases.split:
-        reading = with_tuning_file(reading)
-    cases = with_baseline_file(reading, old, options) if old else reading.cases
-    if own.baseline:
-        cases = with_own_baseline(reading, own.baseline)
+    roles = reading.roles
+    if answers is not table:
+        roles.cite("The labels come from", answers)
+    if "tune_on" in options.files() and not roles.split:
+        add_tuning_file(reading)
+    if old:
+        baseline: str | None = add_baseline_file(reading, old, options)
+    else:
+        baseline = own.baseline and own_baseline(reading, own.baseline)
     earlier = table.saved or {"notes": (), "findings": ()}
-    notes = tuple(dict.fromkeys([*earlier["notes"], *assumptions(reading.roles)]))
+    notes = dict.fromkeys([*earlier["notes"], *table.notes, *roles.notes, *_last_notes(roles)])
     return replace(
-        cases,
+        reading.cases,
+        split=roles.split,
+        tuning=reading.parts.get("tuning"),
+        training=reading.parts.get("training"),
+        baseline=baseline,
         assumptions=tuple(map(str, notes)),
         row_notes=tuple(str(note) for note in notes if isinstance(note, RowNote)),
-        findings=(*cases.findings, *map(tuple, earlier["findings"])),
+        findings=(*roles.findings, *map(tuple, earlier["findings"])),
     )
+
+
+def _last_notes(roles: Roles) -> Iterator[str]:
+    """How values were cut, merged or left out, and which columns were not used."""
+    measures = [c for c in roles["by"] if slices.is_measure(roles.rows[c])]
+    if measures:
+        yield f"Cut {names(measures)} into ranges that hold about as many rows each."
+    levels = [(c, roles.rows[c].classes) for c in roles["label"]]
+    levels += [(c, roles.rows[c].groups) for c in roles["by"] + roles["fold"] if c not in measures]
+    for column, found in levels:
+        if merged := [" and ".join(map(quote, same)) + " as one" for same in found.merged]:
+            yield f"In {quote(column.name)}, took {listing(merged, most=50)}."
+    if codes := roles.table.origin.missing:
+        yield f"Took {listing(map(quote, codes))} as missing."
+    unused = [column for column in roles.free(roles.table) if column.is_numeric]
+    if unused := [c for c in unused if not (conventions.is_unnamed(c.name) and c.counts_rows)]:
+        yield f"Numeric columns not used: {names(unused)}."

@@ -8,8 +8,8 @@ import polars as pl
 
 from rocteach.options import NONE, Options, flag
 from rocteach.tables import conventions
+from rocteach.tables.cases import Split
 from rocteach.tables.column import Column
-from rocteach.tables.origin import Origin
 from rocteach.tables.table import Table
 from rocteach.wording import quote
 
@@ -21,14 +21,15 @@ _SCORES = {"score", "lower"}
 class KeptRows:
     """Some rows of the scores' table, each with its row of the truth's. Index it by a column."""
 
-    origin: Origin  # of the scores' table
+    table: Table  # of scores
     ours: pl.Series | None = None  # None is every row, in order
     theirs: pl.Series | None = None
     absent: pl.Series = field(default_factory=pl.Series)  # the truth's rows that have no scores
+    models: dict[str, "KeptRows"] = field(default_factory=dict)  # stacked models' own rows
     _cache: dict[Column, Column] = field(default_factory=dict, init=False)
 
     def __getitem__(self, column: Column) -> Column:
-        rows = self.ours if column.origin is self.origin else self.theirs
+        rows = self.ours if column.origin is self.table.origin else self.theirs
         if column not in self._cache:
             self._cache[column] = column if rows is None else column.take(rows)
         return self._cache[column]
@@ -37,11 +38,27 @@ class KeptRows:
         """The rows at these places. At -1 there is a row of empty cells."""
         rows = pl.Series(places).cast(pl.UInt32, strict=False)
         ours, theirs = (rows if at is None else at.gather(rows) for at in (self.ours, self.theirs))
-        return replace(self, ours=ours, theirs=theirs)
+        models = {name: own.take(places) for name, own in self.models.items()}
+        return replace(self, ours=ours, theirs=theirs, models=models)
+
+    def scored_by(self, model: str) -> "KeptRows":
+        """One stacked model's rows for the same cases. They are empty if it has none here."""
+        if not self.models:
+            return self
+        own = self.models.get(model) or self.take(np.full(len(self.numbers()[0]), -1))
+        return replace(own, absent=self.absent)
+
+    def numbers(self) -> list[np.ndarray]:
+        """Each row's number in the scores' table, and in the truth's. -1 is no row."""
+        return [
+            np.arange(self.table.rows) if at is None else at.cast(int).fill_null(-1).to_numpy()
+            for at in (self.ours, self.theirs)
+        ]
 
     def where(self, column: Column, levels: list[int]) -> "KeptRows":
         """The rows in these of a column's groups."""
-        wanted, ours = pl.Series(np.isin(column.groups.codes, levels)), column.origin is self.origin
+        wanted = pl.Series(np.isin(column.groups.codes, levels))
+        ours = column.origin is self.table.origin
         at = self.ours if ours else self.theirs
         kept = self.take((wanted if at is None else wanted.gather(at)).arg_true().to_numpy())
         if ours or self.absent.is_empty():
@@ -53,7 +70,7 @@ class KeptRows:
         if self.ours is None or self.theirs is None or self.absent.is_empty():
             return self
         ours = self.ours.extend_constant(None, len(self.absent))
-        return KeptRows(self.origin, ours, pl.concat([self.theirs, self.absent]))
+        return KeptRows(self.table, ours, pl.concat([self.theirs, self.absent]))
 
 
 class Roles:
@@ -69,8 +86,10 @@ class Roles:
         self.table, self.answers, self.options = table, answers, options
         self.partly_shared = partly_shared
         self.columns = list(dict.fromkeys([*table.columns, *answers.columns]))
-        self.rows = KeptRows(table.origin)
+        self.rows = KeptRows(table)
+        self.split: Split | None = None
         self.notes: list[str] = []
+        self.findings: list[tuple[str, str]] = []
         self.taken: dict[Column, str] = {}
         self._given: dict[str, dict[Column, None]] = {}
         for role in ("by", "time", "fold", "cluster", "count", "weight", "split", "model"):
@@ -82,6 +101,17 @@ class Roles:
 
     def __getitem__(self, role: str) -> list[Column]:
         return list(self._given.get(role, ()))
+
+    def one(self, role: str) -> Column | None:
+        return next(iter(self[role]), None)
+
+    def own(self, role: str) -> list[Column]:
+        """A role's columns in the scores' table."""
+        return [column for column in self[role] if column.origin is self.table.origin]
+
+    @property
+    def scores(self) -> list[Column]:
+        return self["score"] + self["lower"]
 
     def named(self, name: str, role: str) -> Column:
         """The one column that an option names, in either file."""
@@ -99,6 +129,12 @@ class Roles:
                 raise column.error(f"is given as both {flags}. Give each its own column.")
             self._given.setdefault(role, {})[column] = None
         self.notes += filter(None, [note])
+
+    def cite(self, purpose: str, table: Table, guesses: Iterable[str] = ()) -> None:
+        """Note what a second file was used for, and what was assumed of it."""
+        name = quote(table.origin.name)
+        self.notes.append(f"{purpose} {name}, SHA-256 {table.checksum}.")
+        self.notes += (f"In {name}: {note}" for note in (*table.notes, *guesses))
 
     def free(self, table: Table | None = None) -> list[Column]:
         """The columns with no role yet: of one table, or of both."""

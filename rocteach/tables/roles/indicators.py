@@ -41,6 +41,9 @@ class Indicators:
         return Column(self.name, classes.gather(place), columns[0].origin)
 
 
+Truth = Column | Indicators  # a column of classes, or for multilabel, a column for each label
+
+
 def indicator_sets(columns: list[Column], scores: list[Column]) -> list[Indicators]:
     """The sets of such columns that share a stem. Those that have scores come first."""
     groups: dict[Stem, dict[str, Column]] = defaultdict(dict)

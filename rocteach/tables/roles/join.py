@@ -67,7 +67,7 @@ def join(roles: Roles) -> None:
     if rows.has_nulls():
         roles.notes.append(RowNote(f"{other} has no match for {unlabelled} of scores."))
     every_row = pl.int_range(table.rows, dtype=pl.UInt32, eager=True)
-    roles.rows = KeptRows(table.origin, every_row, rows, absent)
+    roles.rows = KeptRows(table, every_row, rows, absent)
     _drop_copies(roles)
 
 
@@ -85,7 +85,7 @@ def _drop_copies(roles: Roles) -> None:
 def _is_output(roles: Roles, column: Column) -> bool:
     name = column.name
     named = conventions.has_possible_score_word(name) and not conventions.is_identifier(name)
-    return named or column in roles["score"] + roles["lower"]
+    return named or column in roles.scores
 
 
 def _find_key(roles: Roles) -> Key:

@@ -17,7 +17,7 @@ _SISTERS = re.compile(r"-?(9*[6-9]|(\d)\2+)\.0|-[12]\.0")  # such as 97 and 98, 
 
 
 def check_missing_codes(roles: Roles) -> None:
-    scores = [] if NONE in roles.options.missing else roles["score"] + roles["lower"]
+    scores = [] if NONE in roles.options.missing else roles.scores
     found = {c: codes for c in scores if c.is_numeric and (codes := _codes(roles.rows[c]))}
     if found:
         codes = list(dict.fromkeys(chain.from_iterable(found.values())))

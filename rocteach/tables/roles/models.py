@@ -1,9 +1,9 @@
-"""The cases' classes and each model's scores, as arrays: binary, multiclass or multilabel."""
+"""Rows become cases: their classes, each model's scores and their sampling, as arrays."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial, reduce
+from functools import reduce
 from itertools import combinations
 
 import numpy as np
@@ -11,101 +11,137 @@ import numpy as np
 from rocteach.labels import canonical, evident_positive
 from rocteach.tables.cases import Cases, Kind, Model
 from rocteach.tables.column import Column, code_type, names
-from rocteach.tables.roles import KeptRows, Roles
+from rocteach.tables.roles import KeptRows, Roles, sampling, slices
 from rocteach.tables.roles.class_columns import ClassColumns
+from rocteach.tables.roles.indicators import Indicators, Truth
 from rocteach.tables.roles.missing import missing_option
+from rocteach.tables.roles.periods import periods
 from rocteach.tables.roles.positive import binary_sides
 from rocteach.tables.roles.predicted import called_positive, is_prediction, partner_of
 from rocteach.tables.roles.scores import Output
-from rocteach.tables.roles.truth import Truth
 from rocteach.wording import listing, quote
 
-Reader = Callable[[KeptRows], Model]  # one model's scores on some rows
-# The cases on some rows, given each stacked model's own rows, with nothing yet about sampling.
-CaseReader = Callable[[KeptRows, dict[str, KeptRows]], Cases]
 
+class CaseReader:
+    """The classes and the models, settled on the test rows so that any rows are read alike."""
 
-def case_reader(roles: Roles, truth: Truth, outputs: list[Output]) -> CaseReader:
-    """Settle the classes and the models on the test rows, so that any rows are read alike."""
-    column, table = truth.column, roles.table
-    plain = [output for output in outputs if isinstance(output, Column)]
-    partners = {c: p for c in plain if column and (p := partner_of(roles, c, column))}
-    roles.give("score", partners.values())
     kind: Kind
-    if column is None:
-        kind, classes = "multilabel", tuple(truth.labels)
-        keys = list(map(canonical, classes))
-        if len(plain) == len(outputs) == len(keys):  # named scores go with the labels in order
-            outputs = [ClassColumns("model", dict(zip(keys, plain, strict=True)))]
-        readers = [partial(_of_classes, roles, m, keys, False) for m in _sets(roles, outputs, keys)]
-    elif places := binary_sides(roles, roles.rows[column], outputs):
-        spelled, positive = roles.rows[column].classes.spelled, max(places, key=places.__getitem__)
-        negatives = listing((name for key, name in spelled.items() if places.get(key) == 0), "or")
-        kind, classes = "binary", (negatives, spelled[positive])
-        readers = [
-            partial(_of_positive, roles, m, partners.get(m), tuple(spelled), positive)  # type: ignore[arg-type]
-            for m in outputs
-        ]
-    else:
-        sets = _sets(roles, outputs, list(roles.rows[column].classes.keys))
-        place = {c: i for i, c in enumerate(roles["score"] + roles["lower"])}
-        keys = sorted(sets[0].columns, key=lambda key: place[sets[0].columns[key]])
-        table.origin.check_limit(len(keys), "classes", "Choose one with --positive.")
-        spelled = sets[0].spelling | roles.rows[column].classes.spelled
-        kind, classes = "multiclass", tuple(spelled.get(key, key) for key in keys)
-        places = {key: i for i, key in enumerate(keys)}
-        readers = [partial(_of_classes, roles, m, keys, m.is_relative) for m in sets]
-    converted = tuple(
-        (
-            "score-converted",
-            f"{quote(score.name)} is the probability of the class that {quote(partner.name)} "
-            "predicts, not of the positive class. It was converted: 1 − score where the "
-            "prediction is negative. Thresholds are in the converted units.",
-        )
-        for score, partner in partners.items()
-    )
+    scored: list[str]  # the keys of the classes that have scores: if binary, the positive's
+    places: dict[str, int]  # under each label's key, its place in `classes`, or -1
 
-    def read(kept: KeptRows, stacked: dict[str, KeptRows]) -> Cases:
-        rows, name = kept.with_absent(), table.origin.name
-        if column is None:
-            codes = np.column_stack([_label(roles, rows[label]) for label in truth.labels.values()])
+    def __init__(self, roles: Roles, truth: Truth, outputs: list[Output]) -> None:
+        self.roles, self.truth, self.outputs = roles, truth, outputs
+        self.stacked = list(roles.rows.models) or [""]
+        plain = [output for output in outputs if isinstance(output, Column)]
+        if isinstance(truth, Indicators):
+            self.kind, self.classes = "multilabel", tuple(truth.columns)
+            self.scored = list(map(canonical, self.classes))
+            if len(plain) == len(outputs) == len(self.scored):  # named scores go in order
+                self.outputs = [ClassColumns("model", dict(zip(self.scored, plain, strict=True)))]
+            self._complete_sets(self.scored)
+            return
+        self.partners = {score: partner_of(roles, score, truth) for score in plain}
+        roles.give("score", filter(None, self.partners.values()))
+        spelled = roles.rows[truth].classes.spelled
+        if sides := binary_sides(roles, roles.rows[truth], outputs):
+            self.kind, self.scored = "binary", [max(sides, key=sides.__getitem__)]
+            self.places = {key: sides.get(key, -1) for key in spelled}
+            negatives = (name for key, name in spelled.items() if self.places[key] == 0)
+            self.classes = (listing(negatives, "or"), spelled[self.scored[0]])
         else:
-            codes = _recode(rows[column], places or {})
-        models = _models(roles, readers, stacked, codes)
+            first = self._complete_sets(list(spelled))[0]
+            roles.table.origin.check_limit(
+                len(first.columns), "classes", "Choose one with --positive."
+            )
+            key_of = {column: key for key, column in first.columns.items()}
+            self.kind, self.scored = "multiclass", [key_of[c] for c in roles.scores if c in key_of]
+            self.places = {key: i for i, key in enumerate(self.scored)}
+            spelled = first.spelling | spelled
+            self.classes = tuple(spelled.get(key, key) for key in self.scored)
+
+    def _complete_sets(self, keys: list[str]) -> list[ClassColumns]:
+        """The models, each of which must have a column for each of the same classes."""
+        sets = [model for model in self.outputs if isinstance(model, ClassColumns)]
+        complete = all({*keys} <= {*model.columns} == {*sets[0].columns} for model in sets)
+        if sets != self.outputs or not complete:
+            raise self.roles.table.origin.error(
+                f"the columns {names(self.roles.scores)} do not give each model a score for each "
+                "class. Name one model's columns with --score, in the order of the classes."
+            )
+        return sets
+
+    def read(self, rows: KeptRows, sliced: bool = False) -> Cases:
+        """The cases in these rows, and if `sliced` their groups, periods and folds."""
+        roles, whole = self.roles, rows.with_absent()
+        if isinstance(self.truth, Indicators):
+            truth = np.column_stack([_label(roles, whole[c]) for c in self.truth.columns.values()])
+        else:
+            truth = _recode(whole[self.truth], self.places)
+        cluster, count, weight = map(roles.one, ("cluster", "count", "weight"))
+        time, fold = map(roles.one, ("time", "fold")) if sliced else (None, None)
         return Cases(
-            name, table.checksum, truth.name, kind, classes, codes, models, findings=converted
+            name=roles.table.origin.name,
+            checksum=roles.table.checksum,
+            label=self.truth.name,
+            kind=self.kind,
+            classes=self.classes,
+            truth=truth,
+            models=self._models(rows, (truth if truth.ndim == 1 else truth.max(axis=1)) >= 0),
+            cluster=sampling.clusters(rows, cluster) if cluster else None,
+            counts=sampling.amounts(rows, count, "--count") if count else None,
+            weights=sampling.amounts(rows, weight, "--weight") if weight else None,
+            count_column=count.name if count else None,
+            weight_column=weight.name if weight else None,
+            time=periods(whole[time], roles.options.every, roles.notes) if time else None,
+            fold=slices.as_typed(whole[fold], "folds") if fold else None,
+            by=tuple(slices.groups(whole[by]) for by in roles["by"] if sliced),
         )
 
-    return read
-
-
-def _models(
-    roles: Roles, readers: Iterable[Reader], stacked: dict[str, KeptRows], codes: np.ndarray
-) -> tuple[Model, ...]:
-    labelled = np.asarray((codes if codes.ndim == 1 else codes.max(axis=1)) >= 0)
-    found = [
-        (level, read(rows.with_absent())) for level, rows in stacked.items() for read in readers
-    ]
-    roles.table.origin.check_limit(len(found), "models", "Choose some with --score.")
-    models = []
-    for level, model in found:
-        name = level if level and len(found) == len(stacked) else f"{level} {model.name}".strip()
-        models.append(replace(model, name=name, usable=all_of([model.usable, labelled])))
-    ((name, times),) = Counter(model.name for model in models).most_common(1)
-    if times > 1:
-        raise roles.table.origin.error(f"{times} scores are called {quote(name)}. Rename them.")
-    return tuple(models)
-
-
-def _sets(roles: Roles, outputs: list[Output], keys: list[str]) -> list[ClassColumns]:
-    """The models, each of which must have a column for each of the same classes."""
-    sets = [model for model in outputs if isinstance(model, ClassColumns)]
-    if sets != outputs or any(not {*keys} <= {*m.columns} == {*sets[0].columns} for m in sets):
-        raise roles.table.origin.error(
-            f"the columns {names(roles['score'] + roles['lower'])} do not give each model a score "
-            "for each class. Name one model's columns with --score, in the order of the classes."
+    def _models(self, rows: KeptRows, labelled: np.ndarray) -> tuple[Model, ...]:
+        origin, models = self.roles.table.origin, []
+        origin.check_limit(
+            len(self.stacked) * len(self.outputs), "models", "Choose some with --score."
         )
-    return sets
+        for level in self.stacked:
+            own = rows.scored_by(level).with_absent()
+            for output in self.outputs:
+                if isinstance(output, Column):
+                    model = self._of_column(output, own)
+                else:
+                    model = self._of_classes(output, own)
+                name = f"{level} {model.name}".strip() if self.outputs[1:] or not level else level
+                models.append(replace(model, name=name, usable=all_of([model.usable, labelled])))
+        ((name, times),) = Counter(model.name for model in models).most_common(1)
+        if times > 1:
+            raise origin.error(f"{times} scores are called {quote(name)}. Rename them.")
+        return tuple(models)
+
+    def _of_classes(self, model: ClassColumns, rows: KeptRows) -> Model:
+        """A model that has a column for each class. Of two logits, each is less the other."""
+        relative = self.kind != "multilabel" and model.is_relative
+        keys = list(dict.fromkeys([*self.scored, *model.columns])) if relative else self.scored
+        columns = [model.columns[key] for key in keys]
+        if len(lower := {column in self.roles["lower"] for column in columns}) > 1:
+            raise columns[0].origin.error("--lower names only some of a model's columns. Name all.")
+        scores, present = zip(*(rows[column].values() for column in columns), strict=True)
+        if relative:
+            gap = scores[0].astype(float) - scores[1]
+            scores = (gap, -gap)[: len(self.scored)]
+        name = " − ".join(c.name for c in columns) if self.kind == "binary" else model.name
+        return Model(name, scores, all_of(present), lower.pop())
+
+    def _of_column(self, score: Column, rows: KeptRows) -> Model:
+        """A model that has one column: scores, predicted classes, or the confidence in those."""
+        roles, sides = self.roles, (tuple(self.places), self.scored[0])
+        lower, partner = score in roles["lower"], self.partners[score]
+        predicts = not roles.options.score and is_prediction(score, roles.columns)
+        called = called_positive(rows[score], *sides) if predicts or not score.is_numeric else None
+        if called is not None:
+            return Model(score.name, (called,), all_of([called >= 0]), lower)
+        values, usable = rows[score].values()
+        if partner and (called := called_positive(rows[partner], *sides)) is not None:
+            values, usable = np.where(called > 0, values, 1 - values), all_of([usable, called >= 0])
+        return Model(score.name, (values,), usable, lower)
 
 
 def _recode(truth: Column, places: dict[str, int]) -> np.ndarray:
@@ -134,44 +170,6 @@ def _label(roles: Roles, label: Column) -> np.ndarray:
     if len(levels.keys) == 2 and not ones:
         raise label.error(f"holds {levels.described()}. Say which is which with --positive.")
     return _recode(label, {key: int(i in ones) for i, key in enumerate(levels.keys)})
-
-
-def _of_classes(
-    roles: Roles, model: ClassColumns, keys: list[str], relative: bool, rows: KeptRows
-) -> Model:
-    """A model's scores for these classes. If `relative`, each is less the other's."""
-    columns = model.columns if relative else {key: model.columns[key] for key in keys}
-    if len(lower := {column in roles["lower"] for column in columns.values()}) > 1:
-        raise roles.table.origin.error("--lower names only some of a model's columns. Name all.")
-    values, present = zip(*(rows[column].values() for column in columns.values()), strict=True)
-    if relative:
-        gap = values[0].astype(float) - values[1]
-        values = (gap, -gap)
-    scores = dict(zip(columns, values, strict=True))
-    return Model(model.name, tuple(scores[key] for key in keys), all_of(present), lower.pop())
-
-
-def _of_positive(
-    roles: Roles,
-    model: Output,
-    partner: Column | None,
-    classes: tuple[str, ...],
-    positive: str,
-    rows: KeptRows,
-) -> Model:
-    """A model's one score, for the positive class."""
-    if isinstance(model, ClassColumns):
-        ranked = sorted(model.columns, key=lambda key: key != positive)[: 1 + model.is_relative]
-        found = _of_classes(roles, model, [positive], model.is_relative, rows)
-        return replace(found, name=" − ".join(model.columns[key].name for key in ranked))
-    lower = model in roles["lower"]
-    hard = not model.is_numeric or (not roles.options.score and is_prediction(model, roles.columns))
-    if hard and (called := called_positive(rows[model], classes, positive)) is not None:
-        return Model(model.name, (called,), all_of([called >= 0]), lower)
-    values, usable = rows[model].values()
-    if partner and (called := called_positive(rows[partner], classes, positive)) is not None:
-        values, usable = np.where(called > 0, values, 1 - values), all_of([usable, called >= 0])
-    return Model(model.name, (values,), usable, lower)
 
 
 def all_of(masks: Iterable[np.ndarray | None]) -> np.ndarray | None:

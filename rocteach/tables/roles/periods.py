@@ -44,15 +44,16 @@ _FILLERS = {"mon", "tue", "wed", "thu", "fri", "sat", "sun", "st", "nd", "rd", "
 _MOST = 60  # periods, unless --every asks for more
 
 
-def periods(column: Column, every: str | None) -> tuple[Factor, str]:
-    """Each row's period, and a sentence that says how it was found."""
+def periods(column: Column, every: str | None, notes: list[str]) -> Factor:
+    """Each row's period. A sentence that says how it was found is added to `notes`."""
     few = column.has_at_most(20_000)  # then each date need be read only once
     distinct = replace(column, cells=column.cells.unique()) if few else column
     text = _date_text(distinct)
     if text is None:
         if every:
             raise column.error("holds numbers, not dates. Leave out --every to take them in order.")
-        return slices.groups(column, _MOST), f"Took {quote(column.name)} as periods, in order."
+        notes.append(f"Took {quote(column.name)} as periods, in order.")
+        return slices.groups(column, _MOST)
     dated = replace(
         column, cells=column.cells.replace_strict(distinct.cells, text) if few else text
     )
@@ -73,11 +74,10 @@ def periods(column: Column, every: str | None) -> tuple[Factor, str]:
         )
     levels, places = np.unique(names, return_inverse=True)
     column.origin.check_limit(len(levels), "periods", "Choose longer ones with --every.")
-    found = slices.factor(
-        column.name, tuple(levels.tolist()), np.append(places, -1)[dated.groups.codes]
-    )
     span = f"from {_NAMES[shortest](min(days))} to {_NAMES[shortest](max(days))}"
-    return found, f"Read {quote(column.name)} as dates {span}, and took each {every} as a period."
+    notes.append(f"Read {quote(column.name)} as dates {span}, and took each {every} as a period.")
+    codes = np.append(places, -1)[dated.groups.codes]
+    return slices.factor(column.name, tuple(levels.tolist()), codes)
 
 
 def _usual(days: list[date], possible: list[str]) -> str:

@@ -12,6 +12,7 @@ from rocteach.tables.column import Column
 from rocteach.tables.origin import option
 from rocteach.tables.roles import Roles
 from rocteach.tables.table import Table
+from rocteach.wording import quote
 
 
 def is_prediction(column: Column, beside: Iterable[Column]) -> bool:
@@ -126,6 +127,12 @@ def partner_of(roles: Roles, score: Column, truth: Column) -> Column | None:
     if not ((named and (likeliest or overlap)) or (likeliest and overlap and whole == 1)):
         return None
     if partner and cuts and len(classes) == 2:
+        text = (
+            f"{quote(score.name)} is the probability of the class that {quote(partner.name)} "
+            "predicts, not of the positive class. It was converted: 1 − score where the "
+            "prediction is negative. Thresholds are in the converted units."
+        )
+        roles.findings.append(("score-converted", text))
         return partner
     as_it_is = "" if partner else f" If it is one already, add {option('--score', score.name)}."
     if cuts and len(classes) == 2:

@@ -41,7 +41,7 @@ def _levels(column: Column, value: str, flag: str) -> list[int]:
     raise column.error(f"never holds {cell(value)} ({flag}), only {groups.described()}.{close}")
 
 
-def keep_tested(roles: Roles) -> tuple[Split | None, dict[str, KeptRows]]:
+def keep_tested(roles: Roles) -> dict[str, KeptRows]:
     """Keep the rows of the last part, if the table is split, and give the other parts' rows."""
     options, found, origin = roles.options, roles["split"], roles.table.origin
     if options.split is None:
@@ -57,7 +57,7 @@ def keep_tested(roles: Roles) -> tuple[Split | None, dict[str, KeptRows]]:
                 "--tune-on is no file, so it needs a split. Name one with --split, and leave "
                 "that column out of --where."
             )
-        return None, {}
+        return {}
     column, parts = found[0], roles.rows[found[0]].groups
     test = options.test_on or _last_part(roles.rows[column], certain=bool(roles["split"]))
     if test is None:
@@ -74,8 +74,8 @@ def keep_tested(roles: Roles) -> tuple[Split | None, dict[str, KeptRows]]:
     note = f"Used the rows where {quote(column.name)} is {quote(test)}, and left out {left_out:,}."
     roles.give("split", [column], note)
     earlier = _earlier_parts(column, parts.names, test, options)
-    others = {name: every.where(column, [groups.index(part)]) for name, part in earlier.items()}
-    return Split(column.name, test, left_out, earlier.get("tuning")), others
+    roles.split = Split(column.name, test, left_out, earlier.get("tuning"))
+    return {name: every.where(column, [groups.index(part)]) for name, part in earlier.items()}
 
 
 def _earlier_parts(

@@ -4,11 +4,13 @@
 2. Every numeric column as a marker, and any predicted classes.
 """
 
+from rocteach.labels import canonical
 from rocteach.tables import conventions
 from rocteach.tables.column import Column, names
 from rocteach.tables.origin import choices
 from rocteach.tables.roles import Roles
 from rocteach.tables.roles.class_columns import ClassColumns, Classes, class_columns, sum_to_one
+from rocteach.tables.roles.indicators import Truth
 from rocteach.tables.roles.predicted import is_prediction
 
 Output = Column | ClassColumns  # what one model gives: a lone score, or a column for each class
@@ -16,9 +18,10 @@ Output = Column | ClassColumns  # what one model gives: a lone score, or a colum
 _CROWD = 5  # more probabilities than this, beside a bare "score", are a model's inputs
 
 
-def find_scores(roles: Roles, classes: Classes, truth: Column | None) -> list[Output]:
-    """The models, in the order of the options or else the table's. Multilabel has no `truth`."""
-    given, table = bool(roles["score"]), roles.table
+def find_scores(roles: Roles, truth: Truth) -> list[Output]:
+    """The models, in the order of the options or else the table's."""
+    given, table, classes = bool(roles["score"]), roles.table, _classes(roles, truth)
+    label = truth if isinstance(truth, Column) else None  # multilabel has no one column
     # These are scores whatever else is.
     named = roles["lower"] + [
         c for c in table.matching(roles.options.baseline or "") if c.is_numeric
@@ -29,10 +32,10 @@ def find_scores(roles: Roles, classes: Classes, truth: Column | None) -> list[Ou
     place = {column: i for i, column in enumerate(table.columns)}
     order = order if given else sorted({*free, *named}, key=place.__getitem__)
     predicted = [c for c in free if is_prediction(c, roles.columns) and _holds_classes(c, classes)]
-    sets = class_columns([c for c in order if c.is_numeric], classes, truth, given)
+    sets = class_columns([c for c in order if c.is_numeric], classes, label, given)
     taken = {column for model in sets for column in model.columns.values()}
     rest = [c for c in free if not (c.block or c in taken or c in predicted)]
-    if given or truth is None or any(len(model.columns) > 2 for model in sets):
+    if given or label is None or any(len(model.columns) > 2 for model in sets):
         chosen = order if given else []
     elif not (chosen := _outputs(rest, alone=not sets)) and not sets:
         chosen = [c for c in rest if (c.is_numeric or _has_unit(c)) and not c.has_at_most(2)]
@@ -58,6 +61,20 @@ def find_scores(roles: Roles, classes: Classes, truth: Column | None) -> list[Ou
     starts: dict[Column, Output] = {column: column for column in plain}
     starts |= {min(model.columns.values(), key=order.index): model for model in sets}
     return [starts[column] for column in order if column in starts]
+
+
+def _classes(roles: Roles, truth: Truth) -> Classes:
+    """The classes in the rows that count."""
+    if not isinstance(truth, Column):
+        return {canonical(name): name for name in truth.columns}
+    levels = roles.rows[truth].classes
+    if len(levels.keys) < 2:
+        other = "choose another part with --test-on" if roles.split else "name another with --label"
+        raise truth.error(
+            f"holds {f'only {levels.described()}' if levels.keys else 'no labels'}. A ROC "
+            f"curve needs cases of two classes: add the other class's rows, or {other}."
+        )
+    return levels.spelled
 
 
 def _is_bookkeeping(column: Column, counted: bool) -> bool:

@@ -1,18 +1,19 @@
 """Several models' rows for the same cases, one under another."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 
 from rocteach.tables import conventions
-from rocteach.tables.column import Column
 from rocteach.tables.origin import LIMITS, option
-from rocteach.tables.roles import KeptRows, Roles
-from rocteach.tables.roles.sampling import MANY, acts_as_identifier, identifiers, keeps_label
+from rocteach.tables.roles import Roles
+from rocteach.tables.roles.repeats import MANY, identifiers, is_irregular
 from rocteach.wording import quote
 
 
-def unstack(roles: Roles) -> dict[str, KeptRows]:
-    """Keep one row for each case, and return each model's own rows for those cases."""
+def unstack(roles: Roles) -> None:
+    """Keep one row for each case, with each model's own row for it."""
     rows, found = roles.rows, roles["model"]
     if roles.options.model is None and not found:
         named = [c for c in roles.free() if conventions.is_model_column(c.name)]
@@ -27,8 +28,9 @@ def unstack(roles: Roles) -> dict[str, KeptRows]:
             places = np.full((len(models.keys), case.max() + 1), -1)
             places[models.codes, case] = np.arange(len(case))
             _check_sampling(roles, places.max(axis=0)[case])
-            roles.rows = rows.take(places.max(axis=0))
-            return dict(zip(models.names, map(rows.take, places), strict=True))
+            own = dict(zip(models.names, map(rows.take, places), strict=True))
+            roles.rows = replace(rows.take(places.max(axis=0)), models=own)
+            return
         # A model of car or of scanner is on rows that all differ, or in uneven numbers.
         repeated = [rows[c].repeats for c in identifiers(roles)]
         if roles["model"] or (any(repeated) if repeated else _are_even(models.sizes)):
@@ -38,7 +40,6 @@ def unstack(roles: Roles) -> dict[str, KeptRows]:
                 "an identifier under which each case keeps its label. Add one, report a model "
                 f"alone with {one}, or pool the rows with --model none or --by."
             )
-    return {"": rows}
 
 
 def _are_even(sizes: tuple[int, ...]) -> bool:
@@ -48,7 +49,7 @@ def _are_even(sizes: tuple[int, ...]) -> bool:
 def _cases(roles: Roles, model: np.ndarray) -> np.ndarray | None:
     """Each row's case: by an identifier under which cases keep their labels, or else by order."""
     rows, labels = roles.rows, roles.labels()
-    key = [c for c in roles["id"] if c.origin is roles.table.origin]
+    key = roles.own("id")
     named = [[c] for c in identifiers(roles) + roles["cluster"] if rows[c].repeats]
     others = [[c] for c in roles.evidence() if not c.is_fractional and not c.has_at_most(MANY - 1)]
     for columns in [key] if key else named or [*others, []]:
@@ -63,7 +64,7 @@ def _cases(roles: Roles, model: np.ndarray) -> np.ndarray | None:
         trusted = bool(key or named) or not turn.any()
         if not columns:
             whole = cases * (int(model.max()) + 1) == len(labels)
-            trusted = whole and (bool(roles["model"]) or _is_irregular(labels[model == 0]))
+            trusted = whole and (bool(roles["model"]) or is_irregular(labels[model == 0]))
         if trusted:
             return np.asarray(starts.cumsum()[first] - 1)
     return None
@@ -88,45 +89,3 @@ def _check_sampling(roles: Roles, kept: np.ndarray) -> None:
             if len(differs := column.cells.ne_missing(column.cells.gather(kept)).arg_true()):
                 advice = "Add --fold none" if role == "fold" else f"Leave out --{role}"
                 raise column.error_at(differs[0], f"unlike another model's row for it. {advice}.")
-
-
-def _is_irregular(run: np.ndarray) -> bool:
-    """Whether labels are too mixed for two runs of them to agree by design or by luck."""
-    run = run[:5000]
-    mixed = len(run) >= MANY and np.count_nonzero(np.diff(run)) > len(set(run)) + 1
-    periods = range(1, min(len(run) // 2, 99) + 1)
-    return bool(mixed) and not any((run[p:] == run[:-p]).all() for p in periods)
-
-
-def check_recurring(roles: Roles) -> None:
-    """Stop if the same cases come again under each value of some column."""
-    rows, labels = roles.rows, roles.labels()
-    ids = [c for c in identifiers(roles) if rows[c].repeats and keeps_label(rows[c], labels)]
-    for column in roles.evidence() + ([] if roles.options.fold else roles["fold"]):
-        if column not in ids and _recur(rows[column], [rows[c] for c in ids], labels):
-            one = option("--where", f"{column.name}={rows[column].cells[0]}", True)
-            keys = ids or [c for c in roles.evidence() if acts_as_identifier(rows[c], labels)]
-            cluster = option("--cluster", keys[0].name) if keys else "an identifier for --cluster"
-            models = f" If those are models, add {option('--model', column.name)}."
-            models, settles = ("", "--cluster") if roles["model"] else (models, "--model")
-            raise column.error(
-                f"holds the same cases again under each of its values.{models} If they are visits "
-                f"or repeats, add {cluster}, or keep one with {one}. If the cases differ, add "
-                f"{settles} none."
-            )
-
-
-def _recur(column: Column, ids: list[Column], labels: np.ndarray) -> bool:
-    """Whether the column's first two values have the same identifiers, or the same labels."""
-    cells = column.cells
-    if cells[0] is None or (cells.head(2 * LIMITS["models"]) == cells[0]).sum() < 2:
-        return False
-    first = cells.eq_missing(cells[0])
-    one, two = first.arg_true(), (~first & cells.eq_missing(cells[first.arg_min() or 0])).arg_true()
-    for a, b in ((key.keys.gather(one), key.keys.gather(two)) for key in ids):
-        shared = a.is_in(b.implode()).sum()
-        if a.is_unique().all() and 2 * shared > max(len(a), len(b), ids[0].distinct):
-            return True
-    size = min(len(one), len(two), 5000)
-    a, b = (labels[rows[:size].to_numpy()] for rows in (one, two))
-    return _is_irregular(a[: np.append(a == b, False).argmin()])

@@ -9,7 +9,6 @@ and those with a conventional name and few values. The first of these to find an
 4. It is the only one.
 """
 
-from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
@@ -22,21 +21,14 @@ from rocteach.tables.column import Column, names
 from rocteach.tables.origin import choices
 from rocteach.tables.roles import Roles
 from rocteach.tables.roles.class_columns import has_class_columns
-from rocteach.tables.roles.indicators import Indicators, indicator_sets
+from rocteach.tables.roles.indicators import Indicators, Truth, indicator_sets
 from rocteach.tables.roles.predicted import follows_from, is_prediction, may_be_calls, tool_layout
 from rocteach.tables.roles.rows import suggests_split
 from rocteach.wording import quote
 
 
-@dataclass(frozen=True, eq=False)
-class Truth:
-    name: str
-    column: Column | None  # None for multilabel
-    labels: dict[str, Column]  # for multilabel, each label's column under its name
-
-
 def find_truth(roles: Roles) -> Truth:
-    scores = roles["score"] + roles["lower"] or roles.free(roles.table)
+    scores = roles.scores or roles.free(roles.table)
     scores = [c for c in scores if c.is_fractional or conventions.is_score(c.block)]
     free = roles.free(roles.answers)
     if wanted := [name for name in roles.options.label if name != NONE]:
@@ -81,7 +73,7 @@ def find_truth(roles: Roles) -> Truth:
     rivals = [c for c in rest if _nearly_two_valued(c)]
     rivals += [c for c in free if conventions.is_usually_truth(c.name) and c not in predicted]
     numeric = [c for c in roles.free(roles.table) if c.is_numeric and not c.counts_rows]
-    numeric = [c for c in roles["score"] + roles["lower"] + numeric if c not in two]
+    numeric = [c for c in roles.scores + numeric if c not in two]
     if (
         two and rivals and not (rivals == numeric and len(rivals) == 1)
     ):  # unless it is all that could be the score
@@ -148,10 +140,10 @@ def _several(roles: Roles, found: Indicators, may_be_one_hot: bool = True) -> Tr
     column = found.one_hot() if may_be_one_hot else None
     kind = "the one-hot truth" if column else "labels, of which a case may have several"
     roles.give("label", found.columns.values(), f"Took {names(found.columns.values())} as {kind}.")
-    return Truth(found.name, column, {} if column else found.columns)
+    return column or found
 
 
-def _one(roles: Roles, found: list[Column], why: str) -> Truth:
+def _one(roles: Roles, found: list[Column], why: str) -> Column:
     """The one candidate. Copies count once, unless they disagree on which cases are positive."""
     first = found[0]
     first.check_levels("classes", f"Is {quote(first.name)} the truth? Name it with --label.")
@@ -163,7 +155,7 @@ def _one(roles: Roles, found: list[Column], why: str) -> Truth:
             raise _which(found, "they disagree")
         first = max(found, key=lambda column: (column in evident, not column.is_numeric))
     roles.give("label", [first], why and f"Took {quote(first.name)} as the truth, {why}.")
-    return Truth(first.name, first, {})
+    return first
 
 
 def _is_copy(column: Column, truth: Column) -> bool:

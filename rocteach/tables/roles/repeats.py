@@ -1,0 +1,109 @@
+"""Rows that are not independent, because the same case or the same subject comes again."""
+
+import numpy as np
+import polars as pl
+
+from rocteach.options import NONE
+from rocteach.tables import conventions
+from rocteach.tables.column import Column, names
+from rocteach.tables.origin import LIMITS, choices, option
+from rocteach.tables.roles import Roles
+from rocteach.tables.roles.sampling import sampled
+from rocteach.wording import quote
+
+MANY = 20  # values of an identifier, or labels in a run
+
+
+def identifiers(roles: Roles) -> list[Column]:
+    """The columns that say whose row it is: those so named, and a key of one column."""
+    key = roles.own("id")
+    named = [c for c in roles.free() + key if conventions.is_subject(c.name)]
+    return list(dict.fromkeys(named + key if len(key) == 1 else named))
+
+
+def _keeps_label(column: Column, labels: np.ndarray, rows: int = 100_000) -> bool:
+    """Whether, in the first rows, those that share a value share their label."""
+    frame = pl.DataFrame({"key": column.cells[:rows], "label": labels[:rows]}).drop_nulls()
+    return frame.filter(pl.col("label") >= 0).pipe(lambda f: f.n_unique() == f["key"].n_unique())
+
+
+def find_cluster(roles: Roles) -> None:
+    """An identifier that repeats marks the clusters. Any other column that acts as one stops."""
+    if roles.options.cluster is not None:
+        return None
+    rows, labels = roles.rows, roles.labels()
+    repeated = [c for c in identifiers(roles) if rows[c].repeats and rows[c].distinct > 1]
+    many = sorted((c for c in repeated if rows[c].distinct >= MANY), key=lambda c: rows[c].distinct)
+    pairs = (pl.DataFrame({"a": rows[many[0]].cells, "b": rows[c].cells}) for c in many[1:])
+    if many and all(pair.n_unique() == pair["b"].n_unique() for pair in pairs):  # nested in it
+        note = f"Took the rows that share a value of {quote(many[0].name)} as one cluster."
+        return roles.give("cluster", many[:1], note)
+    others = roles.evidence() + roles.own("id")
+    if found := many or repeated or [c for c in others if _acts_as_identifier(rows[c], labels)]:
+        cells, advice = rows[found[0]].cells, choices("--cluster", (c.name for c in found))
+        raise rows[found[0]].error_at(
+            (~cells.is_first_distinct() & cells.is_not_null()).arg_true()[0],
+            f"as an earlier row does. If rows that share a value of {names(found, 'or')} belong "
+            f"together, as one patient's do, add {advice}. If each row is an independent case, add "
+            "--cluster none.",
+        )
+
+
+def _acts_as_identifier(column: Column, labels: np.ndarray) -> bool:
+    """Many values, most of which repeat, and each keeps one label far beyond chance."""
+    if column.is_fractional or not _keeps_label(column, labels, 2000):
+        return False
+    frame = pl.DataFrame({"key": column.cells, "label": labels})
+    frame = frame.filter(sampled(column) & (frame["label"] >= 0))
+    sizes, classes = (part.unique_counts().to_numpy() for part in frame)
+    if len(sizes) < MANY or frame.n_unique() > len(sizes) or 10 * sizes.max() > len(labels):
+        return False
+    # The chance that a group of this size would have one label, were the rows independent.
+    size, groups = np.unique(sizes, return_counts=True)
+    log_chance = np.logaddexp.reduce(np.outer(size, np.log(classes / len(frame))), axis=1)
+    return bool(2 * sizes[sizes > 1].sum() >= len(frame) and groups @ log_chance < np.log(1e-6))
+
+
+def is_irregular(run: np.ndarray) -> bool:
+    """Whether labels are too mixed for two runs of them to agree by design or by luck."""
+    run = run[:5000]
+    mixed = len(run) >= MANY and np.count_nonzero(np.diff(run)) > len(set(run)) + 1
+    periods = range(1, min(len(run) // 2, 99) + 1)
+    return bool(mixed) and not any((run[p:] == run[:-p]).all() for p in periods)
+
+
+def check_recurring(roles: Roles) -> None:
+    """Stop if the same cases come again under each value of some column."""
+    settles = "cluster" if roles["model"] else "model"
+    if roles["cluster"] or getattr(roles.options, settles) == NONE:
+        return
+    rows, labels = roles.rows, roles.labels()
+    ids = [c for c in identifiers(roles) if rows[c].repeats and _keeps_label(rows[c], labels)]
+    for column in roles.evidence() + ([] if roles.options.fold else roles["fold"]):
+        if column not in ids and _recur(rows[column], [rows[c] for c in ids], labels):
+            one = option("--where", f"{column.name}={rows[column].cells[0]}", True)
+            keys = ids or [c for c in roles.evidence() if _acts_as_identifier(rows[c], labels)]
+            cluster = option("--cluster", keys[0].name) if keys else "an identifier for --cluster"
+            models = f" If those are models, add {option('--model', column.name)}."
+            models = "" if roles["model"] else models
+            raise column.error(
+                f"holds the same cases again under each of its values.{models} If they are visits "
+                f"or repeats, add {cluster}, or keep one with {one}. If the cases differ, add "
+                f"--{settles} none."
+            )
+
+
+def _recur(column: Column, ids: list[Column], labels: np.ndarray) -> bool:
+    """Whether the column's first two values have the same identifiers, or the same labels."""
+    cells = column.cells
+    if cells[0] is None or (cells.head(2 * LIMITS["models"]) == cells[0]).sum() < 2:
+        return False
+    first = cells.eq_missing(cells[0])
+    one, two = first.arg_true(), (~first & cells.eq_missing(cells[first.arg_min() or 0])).arg_true()
+    for a, b in ((key.keys.gather(one), key.keys.gather(two)) for key in ids):
+        shared = a.is_in(b.implode()).sum()
+        if a.is_unique().all() and 2 * shared > max(len(a), len(b), ids[0].distinct):
+            return True
+    size = min(len(one), len(two), 5000)
+    a, b = (labels[rows[:size].to_numpy()] for rows in (one, two))
+    return is_irregular(a[: np.append(a == b, False).argmin()])
