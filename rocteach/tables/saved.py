@@ -1,31 +1,35 @@
 """Cases saved as Parquet beside a report from memory: what was used, with the roles resolved.
 
-Clusters are saved as numbers, so the file holds no identifier.
+The arrays are the columns of an ordinary table, and the metadata says how to put them together
+again. Clusters are saved as numbers and options as digests, so the file holds no identifier.
 """
 
+import hashlib
 import io
 import json
 from dataclasses import fields, is_dataclass, replace
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from rocteach.options import NONE, Options
+from rocteach.options import FILE_OPTIONS, NONE, Options, flag
 from rocteach.resources import SIGNATURE
 from rocteach.tables.cases import Cases, Factor, Model, Split
 from rocteach.tables.table import Table
+from rocteach.wording import listing
 
 _TYPES = {kind.__name__: kind for kind in (Cases, Factor, Model, Split)}
-# The options that gave the columns their roles, and those that the saved rows already obey.
+# A copy can be read again under other roles, but not under another choice of rows.
 _COLUMNS = ("label", "score", "lower", "by", "time", "fold", "cluster", "count", "weight")
-_ROLES = (*_COLUMNS, "positive", "every", "baseline", "tune_on")
-_APPLIED = ("truth", "id", "sheet", "where", "test_on", "negative")
+_ROLES = (*_COLUMNS, "positive", "every", "baseline")
+_ROWS = ("truth", "id", "sheet", "where", "split", "test_on", "negative", "missing", "model")
 Places = dict[int, dict[str, Any]]  # under each array's id, how to get it back
 
 
 def parquet(cases: Cases, options: Options) -> bytes:
-    """The arrays go in columns that read as an ordinary table, and the rest in the metadata."""
+    """A file that gives the same cases under these options, and holds nothing else."""
     parts = {"test": cases, "tuning": cases.tuning, "training": cases.training}
     places: Places = {}
     frames: dict[str, pl.DataFrame] = {}
@@ -49,8 +53,7 @@ def parquet(cases: Cases, options: Options) -> bytes:
         "cases": cases,
         "columns": table.columns,
         "split": split if len(frames) > 1 else NONE,
-        "options": _roles(options),
-        "files": list(options.files()),
+        "options": _digests(options),
         "notes": cases.assumptions,
         "findings": cases.findings,
     }
@@ -59,13 +62,14 @@ def parquet(cases: Cases, options: Options) -> bytes:
     return file.getvalue()
 
 
-def _roles(options: Options) -> dict[str, Any]:
-    """The options that give roles. The rows of any other files are among those saved."""
-    files = options.files()
+def _digests(options: Options) -> dict[str, str]:
+    """Enough to tell whether an option that reads a table has changed. A file may have moved."""
+    given = options.given()
+    given |= {name: PurePath(given[name]).name for name in FILE_OPTIONS if name in given}
     return {
-        name: value
-        for name, value in options.given().items()
-        if name in _ROLES and name not in files
+        name: hashlib.sha256(json.dumps(value).encode()).hexdigest()
+        for name, value in given.items()
+        if name in (*_ROLES, *_ROWS, "tune_on")
     }
 
 
@@ -107,38 +111,51 @@ def _frame(cases: Cases, start: int, places: Places) -> pl.DataFrame:
 def restore(table: Table, saved: dict[str, Any], options: Options) -> Cases | Options:
     """The cases as they were saved or, if other roles are wanted, the options still to apply."""
     cells = pl.DataFrame([column.cells for column in table.columns], saved["columns"])
+    cases: Cases = _rebuilt(saved["cases"], cells)
+    changed = [name for name, now in _digests(options).items() if now != saved["options"].get(name)]
+    if not changed:
+        return replace(
+            cases,
+            name=table.origin.name,
+            checksum=table.checksum,
+            by=cases.by if options.by else (),
+            time=cases.time if options.time else None,
+            baseline=cases.baseline if options.baseline else None,
+        )
+    untuned = options.tune_on == NONE
+    settled = {*_ROWS, *options.files(), *(() if untuned else ["tune_on"])}
+    if refused := [flag(name) for name in changed if name in settled]:
+        raise table.origin.error(
+            f"this copy holds only the rows that its report used. To change {listing(refused)}, "
+            "start from the whole table."
+        )
+    if options.baseline and "baseline" not in changed:  # any file's scores are among those saved
+        score = options.score if "score" in changed else filter(table.matching, options.score)
+        options = replace(options, baseline=cases.baseline, score=tuple(score))
+    return replace(
+        replace(options, **{name: getattr(Options(), name) for name in _ROWS}),
+        split=saved["split"],
+        tune_on=NONE if untuned else None,
+        cluster=options.cluster or (cases.cluster.column if cases.cluster else NONE),
+        missing=(NONE,),
+        model=NONE,
+    )
 
-    def built(value: Any) -> Any:
-        if not isinstance(value, dict):
-            return tuple(map(built, value)) if isinstance(value, list) else value
-        if "type" in value:
-            return _TYPES[value["type"]](**{k: built(v) for k, v in value.items() if k != "type"})
-        rows = cells.slice(value["start"], value["size"])
-        if "stack" in value:
-            return np.column_stack([rows[name].fill_null(-1) for name in value["stack"]])
-        if "filled" in value:
-            return rows[value["filled"]].is_not_null().to_numpy()
-        found, levels = rows[value["column"]], value["levels"]
-        codes = found.replace_strict(levels, range(len(levels))) if levels else found
-        return codes.fill_null(-1 if levels else 0).to_numpy().astype(value["dtype"], copy=False)
 
-    cases, now, before = built(saved["cases"]), _roles(options), saved["options"]
-    # A file that has since been moved reads as the name of a model or of a part.
-    same = {*saved["files"], *options.files()}
-    if all(value == before.get(name) for name, value in now.items() if name not in same):
-        kept = {
-            name: getattr(cases, name)
-            for name in ("by", "time", "baseline")
-            if getattr(options, name)
-        }
-        cases = replace(cases, **{"by": (), "time": None, "baseline": None} | kept)
-        return replace(cases, name=table.origin.name, checksum=table.checksum)
-    applied: dict[str, Any] = {name: getattr(Options(), name) for name in _APPLIED}
-    if options.baseline and "baseline" in same:
-        applied |= {
-            "baseline": cases.baseline,
-            "score": tuple(filter(table.matching, options.score)),
-        }
-    applied["cluster"] = options.cluster or (cases.cluster.column if cases.cluster else NONE)
-    applied["tune_on"] = NONE if options.tune_on == NONE else None
-    return replace(options, **applied, split=saved["split"], missing=(NONE,), model=NONE)
+def _rebuilt(value: Any, cells: pl.DataFrame) -> Any:
+    """What a part of the metadata stands for."""
+    if isinstance(value, list):
+        return tuple(_rebuilt(item, cells) for item in value)
+    if not isinstance(value, dict):
+        return value
+    if "type" in value:
+        parts = {name: _rebuilt(part, cells) for name, part in value.items() if name != "type"}
+        return _TYPES[value["type"]](**parts)
+    rows = cells.slice(value["start"], value["size"])
+    if "stack" in value:
+        return np.column_stack([rows[name].fill_null(-1) for name in value["stack"]])
+    if "filled" in value:
+        return rows[value["filled"]].is_not_null().to_numpy()
+    found, levels = rows[value["column"]], value["levels"]
+    codes = found.replace_strict(levels, range(len(levels))) if levels else found
+    return codes.fill_null(-1 if levels else 0).to_numpy().astype(value["dtype"], copy=False)

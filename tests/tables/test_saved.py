@@ -78,3 +78,29 @@ def test_it_holds_no_identifier_and_reads_again_under_other_options(load, save):
         cases = load(path, **options)
         assert [model.name for model in cases.models] == names
         assert cases.cluster.codes.max() + 1 == len(cases.truth) / 2 == 40
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"where": "site=b"},
+        {"where": "site=b", "positive": 0},
+        {"missing": 0.3},
+        {"split": "site"},
+        {"model": "site"},
+        {"tune_on": "a"},
+        {"truth": "other.csv"},
+        {"baseline": "other.csv"},
+    ],
+    ids=str,
+)
+def test_another_choice_of_rows_is_refused(change, load, refusal, save, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    save("label,score / 1,0.5 / 0,0.25 / 1,0.1 / 0,0.7 / 1,0.3", "other.csv")
+    table = {"label": Y * 2, "score": P * 2, "site": [*"ab"] * 5, "who": ["secret", "other"] * 5}
+    options = {"by": "site", "where": "who=secret"}
+    path = save(parquet(load(table, **options), Options.of(options)), "data.parquet")
+    assert "secret" not in str(pl.read_parquet_metadata(path))
+    assert len(load(path, **options).truth) == len(load(path, **options, positive=0).truth) == 5
+    flag = next(iter(change)).replace("_", "-")
+    assert f"To change --{flag}, start from the whole table" in refusal(path, **options | change)
