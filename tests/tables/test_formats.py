@@ -287,6 +287,8 @@ def test_unpacked_size_is_limited(refusal, save, monkeypatch, tmp_path):
         pl.DataFrame(RECORDS).cast({"label": pl.String}).cast({"label": pl.Categorical}).lazy(),
         {"label": np.array(Y, ">i4"), "score": np.array(P)[:, None]},
         {"label": tuple(np.array(Y)), "score": FRAME.score, "image": [object()] * 5},
+        {"label": Y, "score": list(map(np.array, P))},
+        FRAME.assign(image=[np.eye(2)] * 5, box=[[[1, 2], [3, 4]]] * 5),
         RECORDS,
     ],
 )

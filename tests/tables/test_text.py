@@ -141,6 +141,13 @@ def test_a_label_that_reads_like_a_total_is_a_case(word, load):
     assert cases.truth.tolist() == [1, 0, 1, 0]
 
 
+@pytest.mark.parametrize("label", ["yes", " yes", "Yes ", "YES"])
+@pytest.mark.parametrize("others", ["a,yes,0.7 / b,no,0.1", "a,yes,0.7 / b,no,0.1 / c,no,0.2"])
+def test_a_row_called_total_is_a_case_however_its_label_is_typed(label, others, load):
+    cases = load(f"op,y,p / total,{label},0.5 / {others}")
+    assert cases.truth[:3].tolist() == [1, 1, 0]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_flaws_far_down_a_file_are_handled(encoding, load, refusal, monkeypatch):
     monkeypatch.setattr(text, "_BLOCK", 1000)

@@ -92,6 +92,9 @@ def _from_array(array: np.ndarray, name: str, origin: Origin) -> pl.Series:
 
 def _from_list(values: list[Any], name: str, origin: Origin) -> pl.Series:
     kinds = set(map(type, values)) - {type(None)}
+    if np.ndarray in kinds:  # one with no dimensions stands for its number
+        values = [v[()] if type(v) is np.ndarray and not v.ndim else v for v in values]
+        kinds = set(map(type, values)) - {type(None)}
     if kinds == {dict} and (parts := fields([value or {} for value in values], origin)):
         inner = [_from_list(cells, name, origin).rename(str(key)) for key, cells in parts]
         return pl.DataFrame(inner).to_struct()
@@ -112,9 +115,13 @@ def _from_list(values: list[Any], name: str, origin: Origin) -> pl.Series:
 
 
 def _from_rows(rows: list[Any], name: str, origin: Origin) -> pl.Series:
+    """Rows of one length become arrays. Others, and those that are matrices, become text."""
     widths = {len(row) for row in rows if row is not None}
-    if len(widths) > 1 or not (width := widths.pop()):
-        return pl.Series([str(row) for row in rows])
-    cells = list(chain.from_iterable([None] * width if row is None else row for row in rows))
-    flat = _from_list(cells, name, origin)
-    return flat if width == 1 else flat.reshape((len(rows), width))
+    if len(widths) == 1 and (width := widths.pop()):
+        cells = list(chain.from_iterable([None] * width if row is None else row for row in rows))
+        flat = _from_list(cells, name, origin)
+        if width == 1:
+            return flat
+        if flat.dtype != pl.Array:
+            return flat.reshape((len(rows), width))
+    return pl.Series([str(row) for row in rows])

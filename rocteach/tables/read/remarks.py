@@ -47,21 +47,30 @@ def remarks(frame: pl.DataFrame, filled: pl.Series, names: list[str], origin: Or
     if not suspects or len(suspects) == filled.sum():
         return []
     rest = frame.filter(filled.clone().scatter(suspects, False))
-    labelled = pl.repeat(False, len(suspects), eager=True)
-    for ours, theirs in zip(frame[suspects], rest, strict=True):
-        values = theirs.drop_nulls().unique()
-        if len(values) < len(theirs) and (len(values) <= 10 or not _all_numbers(values)):
-            labelled |= ours.is_in(values.implode()).fill_null(False)
+    labelled = _have_labels(frame[suspects], rest)
     cases = [row for row, is_case in zip(suspects, labelled, strict=True) if is_case]
-    doubtful = [row for row in cases if tail.get(row)]
-    if totals and _exceed(frame[sorted(totals)], rest):
-        doubtful = [row for row in cases if tail.get(row) or row in totals]
-    if doubtful:
+    sums = totals if totals and _exceed(frame[sorted(totals)], rest) else ()
+    if doubtful := [row for row in cases if tail.get(row) or row in sums]:
         raise origin.error(
             f"{listing(map(origin.where, doubtful[:9]))} could be a summary or a case. Delete "
             "summaries. If it is a case, name it as the others are named."
         )
     return sorted(set(suspects) - set(cases))
+
+
+def _have_labels(suspects: pl.DataFrame, rest: pl.DataFrame) -> pl.Series:
+    """Which rows share a value with the rest, in any column that could hold the labels."""
+    labelled = pl.repeat(False, suspects.height, eager=True)
+    for ours, theirs in zip(suspects, rest, strict=True):
+        values = theirs.drop_nulls().unique()
+        repeats = len(values) < len(theirs) or len(values) == 2
+        if repeats and (len(values) <= 10 or not _all_numbers(values)):
+            labelled |= _folded(ours).is_in(_folded(values).implode()).fill_null(False)
+    return labelled
+
+
+def _folded(cells: pl.Series) -> pl.Series:
+    return cells.str.strip_chars().str.to_lowercase() if cells.dtype == pl.String else cells
 
 
 def _totals(cells: pl.Series) -> list[int]:
@@ -79,8 +88,10 @@ def _headings(frame: pl.DataFrame, names: list[str], origin: Origin) -> list[int
     named = {i: name for i, name in enumerate(names) if name}
     if named and all(frame.dtypes[i] == pl.String for i in named):
         header = list(named.values())
-        again = pl.all_horizontal(pl.nth(i).str.strip_chars().is_in(header) for i in named)
-        for row in frame.select(again).to_series().arg_true():
+        again = frame.with_row_index("row")
+        for i in named:  # each column leaves fewer rows for the next
+            again = again.filter(pl.col(frame.columns[i]).str.strip_chars().is_in(header))
+        for row in again["row"]:
             if [frame[row, i].strip() for i in named] != header:
                 raise origin.error(
                     f"{origin.where(row)} repeats the header with its columns in another order. "
