@@ -214,7 +214,7 @@ class Column:
         """`_tally` for the usual labels, two values with none missing, which need no hashing."""
         if self.cells.head(100).n_unique() > 2 or self.cells.has_nulls() or self.cells.is_empty():
             return None
-        ends = pl.Series([self.cells.min(), self.cells.max()], dtype=self.cells.dtype)
+        ends = self.cells.gather([0, (self.cells != self.cells[:1]).arg_max() or 0]).sort()
         first, second = (self.cells == end for end in ends)
         counts = [int(first.sum()), int(second.sum())]
         whole = sum(counts) == len(first) and all(counts)

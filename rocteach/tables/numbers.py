@@ -62,8 +62,9 @@ def parse(cells: pl.Series, decimal_comma: bool = False) -> Numbers:
     if cells.dtype != pl.String:
         return Numbers(cells.cast(pl.Int8) if cells.dtype == pl.Boolean else cells)
     text = without_missing(cells)
-    plain = _exactly(text)
-    if plain.null_count() == text.null_count() and not decimal_comma:
+    # Most columns have no mark but their file's decimal one.
+    plain = _exactly(text.str.replace_many([",", "."], [".", ","]) if decimal_comma else text)
+    if plain.null_count() == text.null_count():
         return Numbers(plain)
 
     text = text.str.replace_all("−", "-", literal=True)
