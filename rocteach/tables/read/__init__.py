@@ -5,11 +5,12 @@ import io
 import os
 import re
 import sys
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, NamedTuple
 
 import polars as pl
 
@@ -19,24 +20,33 @@ from rocteach.resources import user_path
 from rocteach.tables import files
 from rocteach.tables.column import names
 from rocteach.tables.origin import Origin, private
-from rocteach.tables.read.content import Content, opened
-from rocteach.tables.read.memory import read_memory
+from rocteach.tables.read import arrays, memory, records, text, typed, workbook
 from rocteach.tables.table import Table
 from rocteach.wording import printable, shorten, suggest
 
-# Each format's reader, its first bytes, and its endings. The bytes count for more than the name.
-_FORMATS = {
-    "Parquet": ("typed.read_parquet", rb"PAR1", files.PARQUET),
-    "NumPy": ("arrays.read_numpy", rb"\x93NUMPY|PK\x03\x04.*\.npy", ()),
-    "MATLAB": ("arrays.read_matlab", rb"MATLAB [57]", (".mat",)),
-    "Excel": ("workbook.read_workbook", rb"PK\x03\x04|\xd0\xcf\x11\xe0", ()),
-    "SPSS": ("typed.read_spss", rb"\$FL[23]", (".sav", ".zsav")),
-    "Stata": ("typed.read_stata", rb"<stata_dta>", (".dta",)),
-    "SAS": ("typed.read_sas", rb"\0{12}\xc2\xea\x81|HEADER RECORD\*", (".sas7bdat", ".xpt")),
-    "ARFF": ("records.read_arff", rb"(?i:@relation )", (".arff",)),
-    "JSON": ("records.read_json", rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"', files.JSON),
-    "text": ("text.read_text", rb"(?!)", ()),
-}
+Source = Path | bytes  # a file or a folder, or all that a pipe held
+
+
+class Format(NamedTuple):
+    name: str
+    read: Callable[[BinaryIO, Origin, Options], Table]
+    start: bytes  # a pattern for its first bytes
+    endings: tuple[str, ...] = ()  # these decide where no format's first bytes match
+
+
+_FORMATS = (
+    Format("Parquet", typed.read_parquet, rb"PAR1", files.PARQUET),
+    Format("NumPy", arrays.read_numpy, rb"\x93NUMPY|PK\x03\x04.*\.npy"),
+    Format("MATLAB", arrays.read_matlab, rb"MATLAB [57]", (".mat",)),
+    Format("Excel", workbook.read_workbook, rb"PK\x03\x04|\xd0\xcf\x11\xe0"),
+    Format("SPSS", typed.read_spss, rb"\$FL[23]", (".sav", ".zsav")),
+    Format("Stata", typed.read_stata, rb"<stata_dta>", (".dta",)),
+    Format("SAS", typed.read_sas, rb"\0{12}\xc2\xea\x81", (".sas7bdat",)),
+    Format("SAS", typed.read_sas_transport, rb"HEADER RECORD\*", (".xpt",)),
+    Format("ARFF", records.read_arff, rb"(?i:@relation )", (".arff",)),
+    Format("JSON", records.read_json, rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"', files.JSON),
+)
+_TEXT = Format("text", text.read_text, b"")
 _OTHER_FORMATS = {
     "a pickle, which is never loaded because it can run code": ".pkl .pickle .joblib .pt .pth",
     "an R data file": ".rds .rdata .rda",
@@ -60,14 +70,14 @@ def read_table(data: Any, options: Options) -> Table:
 def _table(data: Any, options: Options) -> Table:
     missing = tuple(code.strip() for code in options.missing if code != NONE)
     if not isinstance(data, str | os.PathLike):
-        return read_memory(data, Origin("data", missing=missing))
+        return memory.read_memory(data, Origin("data", missing=missing))
     path = user_path(os.fsdecode(data)).absolute()
     origin = Origin("standard input" if data == "-" else printable(path.name), missing=missing)
     try:
-        content = _piped(origin) if data == "-" else _content(path, origin)
+        source = _piped(origin) if data == "-" else _located(path, origin)
         with ThreadPoolExecutor(1) as pool:
-            checksum = pool.submit(_checksum, content)
-            return replace(_read(content, origin, options), checksum=checksum.result())
+            checksum = pool.submit(_checksum, source)
+            return replace(_read(source, origin, options), checksum=checksum.result())
     except OSError as error:
         raise origin.error(f"it cannot be read: {error.strerror or 'it is damaged'}.") from None
 
@@ -78,7 +88,7 @@ def _piped(origin: Origin) -> bytes:
     return sys.stdin.buffer.read()
 
 
-def _content(path: Path, origin: Origin) -> Content:
+def _located(path: Path, origin: Origin) -> Source:
     if not path.exists():
         near = os.listdir(path.parent) if path.parent.is_dir() else []  # noqa: PTH208
         raise origin.error(f"there is no such file.{private(suggest(path.name, near))}")
@@ -91,58 +101,69 @@ def _content(path: Path, origin: Origin) -> Content:
     return path if path.is_file() or path.is_dir() else path.read_bytes()
 
 
-def _checksum(content: Content) -> str:
-    folder = isinstance(content, Path) and content.is_dir()
+def _opened(source: Source) -> BinaryIO:
+    return source.open("rb") if isinstance(source, Path) else io.BytesIO(source)
+
+
+def _checksum(source: Source) -> str:
+    parts = files.parquet_parts(source) if isinstance(source, Path) and source.is_dir() else None
     digest = hashlib.sha256()
-    for part in files.parquet_parts(Path(str(content))) if folder else [content]:
-        with opened(part) as file:
+    for part in [source] if parts is None else parts:
+        with _opened(part) as file:
             while chunk := file.read(2**22):
                 digest.update(chunk)
     return digest.hexdigest()
 
 
-def _read(content: Content, origin: Origin, options: Options) -> Table:
-    kind = "gzip"
+def _read(source: Source, origin: Origin, options: Options) -> Table:
+    if isinstance(source, Path) and source.is_dir():
+        with _reading_as("Parquet", origin):
+            return typed.read_parquet_folder(source, origin)
+    with _opened(source) as raw:
+        with _reading_as("gzip", origin):
+            file = _unzipped(raw, origin) if raw.read(2) == b"\x1f\x8b" else raw
+        found = _format(file, origin)
+        with _reading_as(found.name, origin):
+            return found.read(file, origin, options)
+
+
+@contextmanager
+def _reading_as(name: str, origin: Origin) -> Iterator[None]:
+    """Each library has its own errors for a damaged file. Give one message for them all."""
     try:
-        if (kind := _kind(content, origin)) == "gzip":
-            content = _gunzip(content, origin)
-            kind = _kind(content, origin)
-        module, reader = _FORMATS[kind][0].split(".")
-        return getattr(import_module(f"{__name__}.{module}"), reader)(content, origin, options)
+        yield
     except (InputError, PermissionError):
         raise
     except MemoryError:
         raise origin.error("it does not fit in memory. Keep only the labels and scores.") from None
-    except (Exception, pl.exceptions.PanicException) as error:  # each library has its own
+    except (Exception, pl.exceptions.PanicException) as error:
         reason = shorten(re.sub(r"\S*[/\\]", "", str(error).partition("\n")[0]), 120)
         raise origin.error(
-            f"it cannot be read as {kind} ({private(reason or type(error).__name__)}). "
+            f"it cannot be read as {name} ({private(reason or type(error).__name__)}). "
             "It may be damaged or cut short: save it again."
         ) from error
 
 
-def _kind(content: Content, origin: Origin) -> str:
-    if isinstance(content, Path) and content.is_dir():
-        return "Parquet"
-    with opened(content) as file:
-        start = file.read(256)
-    if not start:
-        raise origin.error("the file is empty.")
-    if start.startswith(b"\x1f\x8b"):
-        return "gzip"
-    if re.match(rb"\x80[\x02-\x05]", start):
-        raise origin.error("this is a pickle, which is never loaded. Save the table as CSV.")
-    by_bytes = [kind for kind, (_, first, _) in _FORMATS.items() if re.match(first, start, re.S)]
-    by_name = [kind for kind, (*_, ends) in _FORMATS.items() if files.suffix(origin.name) in ends]
-    return [*by_bytes, *by_name, "text"][0]
-
-
-def _gunzip(content: Content, origin: Origin) -> bytes:
+def _unzipped(file: BinaryIO, origin: Origin) -> BinaryIO:
     import gzip
 
-    unpacked = io.BytesIO()
-    with opened(content) as file, gzip.open(file) as stream:
-        packed = len(content) if isinstance(content, bytes) else content.stat().st_size
-        while chunk := stream.read(2**24):
-            origin.check_unpacked(packed, unpacked.write(chunk) and unpacked.tell())
-    return unpacked.getvalue()
+    packed, unpacked = file.seek(0, io.SEEK_END), io.BytesIO()
+    file.seek(0)
+    with gzip.open(file) as stream:
+        while unpacked.write(stream.read(2**24)):
+            origin.check_unpacked(packed, unpacked.tell())
+    return unpacked
+
+
+def _format(file: BinaryIO, origin: Origin) -> Format:
+    """The format that a file's first bytes or its name show. The file is left at its start."""
+    file.seek(0)
+    start = file.read(256)
+    file.seek(0)
+    if not start:
+        raise origin.error("the file is empty.")
+    if re.match(rb"\x80[\x02-\x05]", start):
+        raise origin.error("this is a pickle, which is never loaded. Save the table as CSV.")
+    by_bytes = [one for one in _FORMATS if re.match(one.start, start, re.S)]
+    by_name = [one for one in _FORMATS if files.suffix(origin.name) in one.endings]
+    return [*by_bytes, *by_name, _TEXT][0]

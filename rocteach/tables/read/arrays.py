@@ -10,37 +10,35 @@ import numpy as np
 from rocteach.options import Options
 from rocteach.tables import conventions
 from rocteach.tables.origin import Origin
-from rocteach.tables.read.content import Content, check_archive, opened
+from rocteach.tables.read.content import check_archive
 from rocteach.tables.read.memory import series, table_from
 from rocteach.tables.read.nested import block
 from rocteach.tables.table import Table
 from rocteach.wording import listing, quote
 
 
-def read_numpy(content: Content, origin: Origin, _: Options) -> Table:
-    with opened(content) as file:
-        check_archive(file, origin)
-        try:
-            loaded = np.load(file, allow_pickle=False)
-            arrays = {"": loaded} if isinstance(loaded, np.ndarray) else dict(loaded)
-        except ValueError as error:
-            if "pickle" not in str(error):
-                raise
-            raise origin.error(
-                "it holds pickled Python objects, which are never loaded because they can run "
-                "code. Save arrays of numbers or of strings, as with labels.astype(str)."
-            ) from None
+def read_numpy(file: BinaryIO, origin: Origin, _: Options) -> Table:
+    check_archive(file, origin)
+    try:
+        loaded = np.load(file, allow_pickle=False)
+        arrays = {"": loaded} if isinstance(loaded, np.ndarray) else dict(loaded)
+    except ValueError as error:
+        if "pickle" not in str(error):
+            raise
+        raise origin.error(
+            "it holds pickled Python objects, which are never loaded because they can run code. "
+            "Save arrays of numbers or of strings, as with labels.astype(str)."
+        ) from None
     return _from_arrays(arrays, origin, first=0)
 
 
-def read_matlab(content: Content, origin: Origin, _: Options) -> Table:
+def read_matlab(file: BinaryIO, origin: Origin, _: Options) -> Table:
     from scipy.io import loadmat, matlab
 
-    with opened(content) as file:
-        if (version := matlab.matfile_version(file)[0]) == 2:
-            raise origin.error("it is a MATLAB 7.3 file, which is HDF5. Save it with -v7.")
-        origin.check_unpacked(file.seek(0, io.SEEK_END), _unpacked_size(file) if version else 0)
-        pending = list(loadmat(file, simplify_cells=True).items())
+    if (version := matlab.matfile_version(file)[0]) == 2:
+        raise origin.error("it is a MATLAB 7.3 file, which is HDF5. Save it with -v7.")
+    origin.check_unpacked(file.seek(0, io.SEEK_END), _unpacked_size(file) if version else 0)
+    pending = list(loadmat(file, simplify_cells=True).items())
     arrays = {}
     for name, value in pending:
         if isinstance(value, dict):

@@ -1,25 +1,17 @@
-"""A file's bytes, on disk or in memory, and its text."""
+"""What the readers share: a file's text, and the guard on a zip file's size."""
 
 import io
 import zipfile
-from pathlib import Path
 from typing import BinaryIO
 
 from rocteach.tables.origin import Origin
 
-Content = Path | bytes
 
-
-def opened(content: Content) -> BinaryIO:
-    return content.open("rb") if isinstance(content, Path) else io.BytesIO(content)
-
-
-def decode(content: Content, origin: Origin) -> str:
+def decode(file: BinaryIO, origin: Origin) -> str:
     """The text, in any of the encodings that Excel writes, with \\n ending each line."""
     from bs4 import UnicodeDammit
 
-    with opened(content) as file:
-        text = UnicodeDammit(file.read(), user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    text = UnicodeDammit(file.read(), user_encodings=["utf-8", "windows-1252"]).unicode_markup
     if not text or not text.strip():
         raise origin.error("the file is empty.")
     if text.count("\0") > len(text) / 50:

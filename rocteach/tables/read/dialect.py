@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import zip_longest
 from typing import BinaryIO
 
@@ -19,11 +19,37 @@ _LONGEST_LINE = 2**21
 
 @dataclass(frozen=True)
 class Dialect:
-    origin: Origin
+    """The first lines, as one separator cuts them."""
+
     separator: str
     layout: Layout
     cases: list[Row]  # the first few
     skip: int  # the lines before the first case
+
+    def numbers(self) -> int:
+        """How many numbers the first ten cases hold."""
+        return sum(is_number(cell) for row in self.cases[:10] for cell in row)
+
+    def has_columns(self) -> bool:
+        """Spaces between words separate nothing: a list of people is one column."""
+        words = self.separator == " " and 2 * self.numbers() <= len(self.cases[:10])
+        return len(self.layout.names) > 1 and not words
+
+    def fits(self) -> bool:
+        """Whether most cases are as wide as the table, and any lines above them hold a header."""
+        even = sum(len(row) == len(self.layout.names) for row in self.cases)
+        return 2 * even >= len(self.cases) and (any(self.layout.names) or not self.layout.titles)
+
+    def has_decimal_commas(self) -> bool:
+        numbers = [cell for row in self.cases for cell in row if is_number(cell)]
+        if any(shows_decimal(",", cell) for cell in numbers):
+            return True
+        if self.separator == "," or any(shows_decimal(".", cell) for cell in numbers):
+            return False
+        # 1.250 beside 990 may be a thousand and more.
+        columns = zip_longest(*self.cases, fillvalue="")
+        pointed = [{"." in c for c in cells if is_number(c) and c != "0"} for cells in columns]
+        return {True, False} in pointed or (self.separator == ";" and {True} not in pointed)
 
 
 def find_dialect(file: BinaryIO, origin: Origin) -> Dialect:
@@ -37,20 +63,25 @@ def find_dialect(file: BinaryIO, origin: Origin) -> Dialect:
         filled += bool(line.strip(b" \t\r\n,;"))
         ends.append(file.tell())
     file.seek(0)
-    head = file.read(ends[-1]).decode("utf-8-sig").replace("\r\n", "\n")
+    best = _best(file.read(ends[-1]).decode("utf-8-sig").replace("\r\n", "\n"), origin)
+    origin.check_size(0, len(best.layout.names))
+    file.seek(ends[min(best.skip, len(ends) - 1)])
+    return best
+
+
+def _best(head: str, origin: Origin) -> Dialect:
+    """The right separator gives several columns, a header that fits them, and the most numbers."""
     if declared := re.match(r'"?sep=(.)"?[^\w\n]*\n', head, re.I):
         head = "\n" + head[declared.end() :]
     marks = [declared[1]] if declared else [mark for mark in _SEPARATORS if mark in head]
-    readings = [found for mark in marks if (found := _reading(head, mark, origin))]
-    if any(reading.separator == "\t" and all(_fitness(reading)[:2]) for reading in readings):
-        readings = [reading for reading in readings if reading.separator != " "]
-    best = max(readings, key=_fitness, default=None)
-    if best is None or not _fitness(best)[0]:
-        best = _reading(head, ",", origin)
+    readings = (_reading(head, mark, origin) for mark in marks)
+    found = [one for one in readings if one and one.has_columns()]
+    if any(one.separator == "\t" and one.fits() for one in found):  # spaces are then inside cells
+        found = [one for one in found if one.separator != " "]
+    best = max(found, key=lambda one: (one.fits(), one.numbers()), default=None)
+    best = best or _reading(head, ",", origin)
     if best is None or (not best.cases and not any(map(str.isalnum, head))):
         raise origin.error("the file is empty.")
-    origin.check_size(0, len(best.layout.names))
-    file.seek(ends[min(best.skip, len(ends) - 1)])
     return best
 
 
@@ -73,29 +104,4 @@ def _reading(head: str, separator: str, origin: Origin) -> Dialect | None:
         return None
     layout = find_layout(grid)
     cases = [row for row in grid[layout.start :] if any(row)]
-    origin = replace(origin, decimal_comma=_has_decimal_commas(cases, separator))
-    return Dialect(origin, separator, layout, cases, ends[layout.start])
-
-
-def _has_decimal_commas(cases: list[Row], separator: str) -> bool:
-    numbers = [cell for row in cases for cell in row if is_number(cell)]
-    if any(shows_decimal(",", cell) for cell in numbers):
-        return True
-    if separator == "," or any(shows_decimal(".", cell) for cell in numbers):
-        return False
-    # 1.250 beside 990 may be a thousand and more.
-    columns = (set(filter(is_number, cells)) - {"0"} for cells in zip_longest(*cases, fillvalue=""))
-    pointed = [{"." in cell for cell in cells} for cells in columns]
-    return {True, False} in pointed or (separator == ";" and {True} not in pointed)
-
-
-def _fitness(dialect: Dialect) -> tuple[bool, bool, int]:
-    """The right separator gives several columns, a header that fits them, and the most numbers."""
-    layout = dialect.layout
-    width = len(layout.names)
-    numbers = sum(is_number(cell) for row in dialect.cases[:10] for cell in row)
-    even = 2 * sum(len(row) == width for row in dialect.cases) >= len(dialect.cases)
-    fits = even and (any(layout.names) or not layout.titles)
-    # Spaces between words separate nothing: a list of people is one column.
-    several = width > 1 and (dialect.separator != " " or 2 * numbers > len(dialect.cases[:10]))
-    return several, fits, numbers
+    return Dialect(separator, layout, cases, ends[layout.start])

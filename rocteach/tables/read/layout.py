@@ -5,22 +5,11 @@ Text files and workbooks both come here.
 
 import re
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from itertools import zip_longest
+from dataclasses import dataclass
 from operator import eq
-from typing import Any
-
-import polars as pl
 
 from rocteach.tables import conventions
 from rocteach.tables.numbers import is_missing, is_number
-from rocteach.tables.origin import Origin
-from rocteach.tables.read.memory import series
-from rocteach.tables.read.nested import columns_of
-from rocteach.tables.read.remarks import blank_rows, remarks
-from rocteach.tables.table import RowNote, Table
-from rocteach.wording import plural
 
 Row = list[str]
 
@@ -152,66 +141,3 @@ def _names(row: Row, width: int) -> Row:
     row = row[1:] if row[0] == "#" and len(row) > width else row
     names = [re.sub(r"^[cmi]?[CDST]#(?=\w)", "", name) for name in row]
     return [names[0].removeprefix("#").strip() or names[0], *names[1:]]
-
-
-def table_of(
-    frame: pl.DataFrame,
-    layout: Layout,
-    origin: Origin,
-    place: Callable[[int], str],
-    widths: pl.Series | None = None,
-) -> Table:
-    """The cases among the rows from `layout.start` on.
-
-    `place` says where a row is in the file, and `widths` how many cells each row had.
-    """
-    if layout.doubtful:
-        raise origin.error(
-            f"{place(0)} counts 0, 1…, so it could be a header or a case. "
-            "Start the table with a header of words, such as label,score."
-        )
-    keep = ~blank_rows(frame)
-    apart = remarks(frame, keep, layout.names, replace(origin, where=place))
-    keep = keep.scatter(apart, False) if apart else keep
-    kept = frame if keep.all() else frame.filter(keep)
-    origin = replace(origin, where=lambda row: place(keep.arg_true()[row]))
-    notes = [] if any(layout.names) else ["There is no header, so columns are named by position."]
-    if skipped := layout.titles + len(apart):
-        note = f"Skipped {plural(skipped, 'row')} of titles, units, totals or remarks."
-        notes.append(RowNote(note))
-    columns = columns_of(zip_longest(layout.names, kept, fillvalue=""), origin)  # type: ignore[arg-type]
-    if widths is None or not kept.height:
-        return Table(origin, columns, tuple(notes))
-    widths, named = widths.filter(keep), len(layout.names)
-    # A spare separator is harmless, unless it may have pushed a cell into an empty last column.
-    spare = kept[:, named - 1].has_nulls() and widths.n_unique() > 1
-    beyond = kept[:, named - spare :]
-    if beyond.width and len(long := ((widths > named) & ~blank_rows(beyond)).arg_true()):
-        raise origin.error(
-            f"{origin.where(long[0])} has {widths[long[0]]} cells, but the table has {named} "
-            "columns. Put quotes around any cell that holds the separator, such as a decimal comma."
-        )
-    shortest = widths.arg_min() or 0
-    return Table(origin, columns, tuple(notes), short_row=(shortest, widths[shortest]))
-
-
-def table_of_grid(grid: list[list[Any]], origin: Origin) -> Table:
-    """The table in rows of typed cells, as a workbook has them."""
-    top = next((i for i, row in enumerate(grid) if any(map(shown, row))), None)
-    if top is None:
-        return Table(origin, ())
-    head = [list(map(shown, row)) for row in grid[top : top + SAMPLE_ROWS]]
-    margin = min(next(i for i, cell in enumerate(row) if cell) for row in head if any(row))
-    layout = find_layout([row[margin:] for row in head])
-    start = top + layout.start
-    columns = list(zip_longest(*grid[start:]))[margin:]
-    columns += [(None,) * len(grid[start:])] * (len(layout.names) - len(columns))
-    frame = pl.DataFrame([series(c, "", origin).rename(str(i)) for i, c in enumerate(columns)])
-    return table_of(frame, layout, origin, lambda row: f"row {start + row + 1}")
-
-
-def shown(cell: Any) -> str:
-    """A cell as a spreadsheet shows it, where every number is a float."""
-    if isinstance(cell, float):
-        return str(cell).removesuffix(".0")
-    return "" if cell is None else str(cell).strip()

@@ -5,23 +5,26 @@ import json
 import re
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, BinaryIO
 
 import polars as pl
 
 from rocteach.options import Options
 from rocteach.tables.origin import Origin
-from rocteach.tables.read.content import Content, decode
-from rocteach.tables.read.layout import table_of_grid
+from rocteach.tables.read.content import decode
+from rocteach.tables.read.grid import table_of_grid
 from rocteach.tables.read.memory import PLAIN_TYPES, fields, table_from
 from rocteach.tables.table import Table
 
+# A record and then a second, each on one line or indented over several.
+_TWO_RECORDS = re.compile(r"\s*{[^\n]*}\s*\n\s*{|\s*{\n.*?\n}\s*{", re.S)
 
-def read_json(content: Content, origin: Origin, _: Options) -> Table:
+
+def read_json(file: BinaryIO, origin: Origin, _: Options) -> Table:
     """Records, JSON Lines, a dict of columns, or the shapes that pandas writes."""
-    text = decode(content, origin)
+    text = decode(file, origin)
     origin = replace(origin, where=lambda row: f"record {row + 1}")
-    if re.match(r"\s*{[^\n]*}\s*\n\s*{|\s*{\n.*?\n}\s*{", text[: 10**6], re.S):
+    if _TWO_RECORDS.match(text, endpos=10**6):
         if table := _regular_lines(text, origin):
             return table
         # Commas at the ends of lines make one array of JSON Lines, and move no line.
@@ -30,7 +33,7 @@ def read_json(content: Content, origin: Origin, _: Options) -> Table:
         data = json.loads(text)
     except json.JSONDecodeError as error:
         raise origin.error(f"line {error.lineno} is not valid JSON: {error.msg}.") from None
-    return _from_json(data, origin)
+    return _from_object(data, origin) if isinstance(data, dict) else _from_array(data, origin)
 
 
 def _regular_lines(text: str, origin: Origin) -> Table | None:
@@ -48,29 +51,31 @@ def _regular_lines(text: str, origin: Origin) -> Table | None:
     return None
 
 
-def _from_json(data: Any, origin: Origin) -> Table:
-    if isinstance(data, dict):
-        lists = {key: value for key, value in data.items() if isinstance(value, list)}
-        records = {key: rows for key, rows in lists.items() if set(map(type, rows)) == {dict}}
-        lengths = [len(rows) for key, rows in lists.items() if key not in records]
-        if {"columns", "data"} <= lists.keys():
-            return table_of_grid([lists["columns"], *lists["data"]], origin)
-        if records and all(len(rows) not in lengths for rows in records.values()):
-            # Several lists, such as train and test, are the parts of a split until shown otherwise.
-            marks = {key: {"split": key} if len(records) > 1 else {} for key in records}
-            data = [marks[key] | record for key, rows in records.items() for record in rows]
-        elif len(lists) == 1:
-            (data,) = lists.values()
-        elif lists:
-            return table_from(lists.items(), origin)
-        elif set(map(type, data.values())) == {dict}:
-            inner = list(data.values())
-            if len(inner) > len(inner[0]):
-                return table_from([("id", list(data)), *fields(inner, origin)], origin)
-            index = list(dict.fromkeys(key for cells in inner for key in cells))
-            return table_from(((k, list(map(v.get, index))) for k, v in data.items()), origin)
-        else:
-            data = [data]
+def _from_object(data: dict[str, Any], origin: Origin) -> Table:
+    lists = {key: value for key, value in data.items() if isinstance(value, list)}
+    records = {key: rows for key, rows in lists.items() if set(map(type, rows)) == {dict}}
+    lengths = [len(rows) for key, rows in lists.items() if key not in records]
+    if {"columns", "data"} <= lists.keys():  # pandas' "split"
+        return table_of_grid([lists["columns"], *lists["data"]], origin)
+    if records and all(len(rows) not in lengths for rows in records.values()):
+        # Several lists, such as train and test, are the parts of a split until shown otherwise.
+        marks = {key: {"split": key} if len(records) > 1 else {} for key in records}
+        return _from_array([marks[key] | row for key in records for row in records[key]], origin)
+    if len(lists) == 1:
+        return _from_array(next(iter(lists.values())), origin)
+    if lists:
+        return table_from(lists.items(), origin)
+    inner = list(data.values())
+    if set(map(type, inner)) != {dict}:  # one record
+        return _from_array([data], origin)
+    if len(inner) > len(inner[0]):  # pandas' "index"
+        return table_from([("id", list(data)), *fields(inner, origin)], origin)
+    index = list(dict.fromkeys(key for cells in inner for key in cells))  # pandas' "columns"
+    return table_from(((name, list(map(cells.get, index))) for name, cells in data.items()), origin)
+
+
+def _from_array(data: Any, origin: Origin) -> Table:
+    """Records, rows or the cells of one column."""
     kinds = set(map(type, data)) if isinstance(data, list) else {dict, list}
     if kinds <= {dict}:
         return table_from(fields(data, origin), origin)
@@ -81,9 +86,9 @@ def _from_json(data: Any, origin: Origin) -> Table:
     raise origin.error('it is not a table. Give records such as [{"label": 1, "score": 0.9}, …].')
 
 
-def read_arff(content: Content, origin: Origin, _: Options) -> Table:
+def read_arff(file: BinaryIO, origin: Origin, _: Options) -> Table:
     """scipy's reader refuses any file with a string attribute, such as an identifier."""
-    head, body = re.split(r"(?im)^\s*@data\b", decode(content, origin), maxsplit=1)
+    head, body = re.split(r"(?im)^\s*@data\b", decode(file, origin), maxsplit=1)
     declared = re.findall(r"""(?im)^\s*@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))""", head)
     lines = [line for line in map(str.strip, body.split("\n")) if line and line[0] != "%"]
     rows = list(csv.reader(lines, quotechar="'", escapechar="\\", skipinitialspace=True))

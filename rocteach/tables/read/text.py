@@ -9,6 +9,7 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import zip_longest
 from typing import BinaryIO
 
@@ -17,9 +18,9 @@ import polars as pl
 from rocteach.labels import canonical
 from rocteach.options import Options
 from rocteach.tables.origin import Origin
-from rocteach.tables.read.content import Content, decode, opened
+from rocteach.tables.read.content import decode
 from rocteach.tables.read.dialect import Dialect, find_dialect, single_spaced
-from rocteach.tables.read.layout import table_of
+from rocteach.tables.read.grid import table_of
 from rocteach.tables.read.remarks import blank_rows
 from rocteach.tables.table import Table
 
@@ -29,21 +30,23 @@ _BLOCK = 2**23
 _WIDTH = "width"  # a column beside the cells, for blocks whose rows differ in length
 
 
-def read_text(content: Content, origin: Origin, options: Options) -> Table:
+def read_text(file: BinaryIO, origin: Origin, options: Options) -> Table:
     """polars takes UTF-8 as it stands, which saves decoding a large file only to encode it."""
-    with opened(content) as file, suppress(UnicodeDecodeError):
+    with suppress(UnicodeDecodeError):
         if not re.search(rb"\0|\r[^\n]", file.read(2**16)):
             return _read(file, origin, options)
-    return _read(io.BytesIO(decode(content, origin).replace("\0", "").encode()), origin, options)
+    file.seek(0)
+    return _read(io.BytesIO(decode(file, origin).replace("\0", "").encode()), origin, options)
 
 
 def _read(file: BinaryIO, origin: Origin, options: Options) -> Table:
     dialect = find_dialect(file, origin)
-    types = _types(dialect, options)
+    origin = replace(origin, decimal_comma=dialect.has_decimal_commas())
+    types = _types(dialect, origin, options)
     frames: list[pl.DataFrame] = []
     for block in _blocks(file, len(types)):
         try:
-            frames.append(_cut(block, dialect, types))
+            frames.append(_cut(block, dialect.separator, types, origin))
         except csv.Error as error:
             line = dialect.skip + sum(_lines(f, f.height) for f in frames) + error.args[0]
             raise origin.error(
@@ -53,11 +56,8 @@ def _read(file: BinaryIO, origin: Origin, options: Options) -> Table:
     # A column that is text in any block becomes text in all, which loses no digit.
     frame = pl.concat(frames or [pl.DataFrame(schema=types)], how="diagonal_relaxed")
     widths = frame.drop_in_place(_WIDTH).fill_null(len(types)) if _WIDTH in frame else None
-
-    def place(row: int) -> str:
-        return f"line {dialect.skip + _lines(frame, row) + 1}"
-
-    table = table_of(frame, dialect.layout, dialect.origin, place, widths)
+    origin = replace(origin, where=lambda row: f"line {dialect.skip + _lines(frame, row) + 1}")
+    table = table_of(frame, dialect.layout, origin, widths)
     if dialect.separator == " " and table.short_row and table.short_row[1] < len(types):
         raise origin.error(
             f"{table.origin.where(table.short_row[0])} lacks a cell, and spaces do not show which. "
@@ -90,7 +90,7 @@ def _blocks(file: BinaryIO, columns: int) -> Iterator[bytes]:
         yield b"".join(parts)
 
 
-def _types(dialect: Dialect, options: Options) -> Types:
+def _types(dialect: Dialect, origin: Origin, options: Options) -> Types:
     """Guesses that only save time: a column stays text wherever a cell disagrees."""
     # These columns hold names, among which 3.1 is not 3.10.
     named = [*options.by, options.fold, options.cluster, options.split, options.model]
@@ -105,19 +105,20 @@ def _types(dialect: Dialect, options: Options) -> Types:
         if re.fullmatch(r"(-?(0|[1-9][0-9]{0,17})\n)+", text):
             types[key] = pl.Int64
         elif re.fullmatch(r"(([-+0-9.e]++|nan|-?inf)\n)+", text, re.I) and "." in text:
-            types[key] = pl.String if dialect.origin.decimal_comma else pl.Float64
+            types[key] = pl.String if origin.decimal_comma else pl.Float64
     return types
 
 
-def _cut(block: bytes, dialect: Dialect, types: Types) -> pl.DataFrame:
-    frame = _with_polars(block, dialect.separator, types)
-    if frame is None and dialect.separator == " ":
+def _cut(block: bytes, separator: str, types: Types, origin: Origin) -> pl.DataFrame:
+    """The quickest way that works: as the types guessed, as text, or row by row."""
+    frame = _with_polars(block, separator, types)
+    if frame is None and separator == " ":
         block = single_spaced(block.decode()).encode()
-        frame = _with_polars(block, " ", types)
+        frame = _with_polars(block, separator, types)
     if frame is None:
-        frame = _with_polars(block, dialect.separator, dict.fromkeys(types, pl.String))
+        frame = _with_polars(block, separator, dict.fromkeys(types, pl.String))
     if frame is None:
-        frame = _with_csv(block.decode(), dialect, len(types))
+        frame = _with_csv(block.decode(), separator, len(types), origin)
     return pl.DataFrame([_typed(cells, types.get(cells.name)) for cells in frame])
 
 
@@ -157,9 +158,8 @@ def _swallows_rows(frame: pl.DataFrame, separator: str) -> bool:
     return False
 
 
-def _with_csv(text: str, dialect: Dialect, columns: int) -> pl.DataFrame:
+def _with_csv(text: str, separator: str, columns: int, origin: Origin) -> pl.DataFrame:
     """Raises `csv.Error` with the number of the line at which a quote opens and never closes."""
-    separator = dialect.separator
     lines = io.StringIO(text, newline=None).readlines()
     rows: list[list[str]] = []
     uneven = any(line.count(separator) != columns - 1 for line in lines if line.strip())
@@ -174,7 +174,7 @@ def _with_csv(text: str, dialect: Dialect, columns: int) -> pl.DataFrame:
             inside = sum(cell.count("\n") for row in rows for cell in row)
             raise csv.Error(len(rows) + inside + 1) from None
     width = max(columns, *map(len, rows))
-    dialect.origin.check_size(len(rows), width)
+    origin.check_size(len(rows), width)
     cells = zip_longest(*rows, [""] * width, fillvalue="")
     frame = pl.DataFrame({str(i): column[:-1] for i, column in enumerate(cells)})
     widths = pl.Series(_WIDTH, list(map(len, rows)))

@@ -4,48 +4,43 @@ import re
 import zipfile
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, BinaryIO
-from xml.etree import ElementTree
+from typing import TYPE_CHECKING, BinaryIO
 
 import polars as pl
-from python_calamine import (
-    CalamineWorkbook,
-    MergedCellsNotSupported,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
 
 from rocteach.options import Options
 from rocteach.tables.numbers import is_number
 from rocteach.tables.origin import Origin, choices
-from rocteach.tables.read.content import Content, check_archive, opened
-from rocteach.tables.read.layout import shown, table_of_grid
+from rocteach.tables.read.content import check_archive
+from rocteach.tables.read.grid import Grid, shown, table_of_grid
 from rocteach.tables.table import RowNote, Table
 from rocteach.wording import listing, plural, quote
 
-Grid = list[list[Any]]
+if TYPE_CHECKING:
+    from python_calamine import CalamineWorkbook
 
 _UNSAVED = "=formula"  # stands for a formula that no spreadsheet has yet worked out
 _CELL = r'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"'
 
 
 def read_workbook(
-    content: Content,
+    file: BinaryIO,
     origin: Origin,
     options: Options,
     table_of: Callable[[Grid, Origin], Table] = table_of_grid,
 ) -> Table:
-    with opened(content) as file, opened(content) as again:
-        check_archive(file, origin)
-        book = CalamineWorkbook.from_filelike(file)
-        sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-        wanted = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible]
-        if (sheet := options.sheet) is not None:
-            wanted = [s.name for s in sheets if s.name.strip().lower() == sheet.strip().lower()]
-            if not wanted:
-                known = listing(quote(s.name) for s in sheets)
-                raise origin.error(f"there is no sheet {quote(sheet)}. The sheets are {known}.")
-        read = {name: _sheet(book, name, _xml(again, name), origin) for name in wanted}
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    check_archive(file, origin)
+    book = CalamineWorkbook.from_filelike(file)
+    sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+    wanted = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible]
+    if (sheet := options.sheet) is not None:
+        wanted = [s.name for s in sheets if s.name.strip().lower() == sheet.strip().lower()]
+        if not wanted:
+            known = listing(quote(s.name) for s in sheets)
+            raise origin.error(f"there is no sheet {quote(sheet)}. The sheets are {known}.")
+    read = {name: _sheet(book, name, _xml(file, name), origin) for name in wanted}
     # A cover sheet or a page of notes has no numbers, and so cannot hold scores.
     filled = [name for name, (grid, _) in read.items() if grid]
     tables = [name for name in filled if _has_numbers(read[name][0])] or filled
@@ -65,6 +60,8 @@ def read_workbook(
 
 def _xml(file: BinaryIO, sheet: str) -> str:
     """An .xlsx sheet's source, for what calamine does not tell. Other formats have none."""
+    from xml.etree import ElementTree
+
     if not zipfile.is_zipfile(file) or "xl/workbook.xml" not in zipfile.ZipFile(file).namelist():
         return ""
     archive = zipfile.ZipFile(file)
@@ -76,19 +73,11 @@ def _xml(file: BinaryIO, sheet: str) -> str:
     return archive.read(target[1:] if target[0] == "/" else f"xl/{target}").decode(errors="replace")
 
 
-def _sheet(book: CalamineWorkbook, name: str, xml: str, origin: Origin) -> tuple[Grid, int]:
+def _sheet(book: "CalamineWorkbook", name: str, xml: str, origin: Origin) -> tuple[Grid, int]:
     """A sheet's cells from A1 on, and how many of its rows are hidden."""
-    # calamine builds the whole rectangle out to the furthest cell, however empty it is.
-    tags = pl.Series([xml]).str.extract_all(f"{_CELL}(?:[^>]*[^/])?>").explode().drop_nulls()
-    letters, rows = tags.str.extract_groups(_CELL).struct.unnest()
-    across = max(letters.unique(), key=_column, default="A")
-    down = max(rows.cast(pl.Int64).top_k(1), default=0)
-    if down * _column(across) > 3_000_000 + 30 * len(tags):
-        raise origin.error(
-            f"sheet {quote(name)} reaches {across}{down}, with only {len(tags):,} cells. "
-            "Delete the rows and columns beyond the table, or save it as CSV."
-        )
-    origin.check_limit(down * _column(across), "cells in a sheet", "Save the table as CSV.")
+    from python_calamine import MergedCellsNotSupported
+
+    _check_reach(name, xml, origin)
     merged = "mergeCell" in xml or not xml
     try:
         sheet = book.get_sheet_by_name(name, load_merged_cells=merged)
@@ -103,13 +92,33 @@ def _sheet(book: CalamineWorkbook, name: str, xml: str, origin: Origin) -> tuple
             # Text merged across columns is a title.
             end = right + 1 if isinstance(grid[top][left], float) else left + 1
             row[left:end] = [grid[top][left]] * len(row[left:end])
+    if "<f" in xml:
+        _mark_unsaved_formulas(grid, xml)
+    return grid, len(re.findall(r'<row [^>]*hidden="(?:1|true)"', xml)) if "hidden=" in xml else 0
+
+
+def _check_reach(name: str, xml: str, origin: Origin) -> None:
+    """calamine builds the whole rectangle out to the furthest cell, however empty it is."""
+    tags = pl.Series([xml]).str.extract_all(f"{_CELL}(?:[^>]*[^/])?>").explode().drop_nulls()
+    letters, rows = tags.str.extract_groups(_CELL).struct.unnest()
+    across = max(letters.unique(), key=_column, default="A")
+    down = max(rows.cast(pl.Int64).top_k(1), default=0)
+    if down * _column(across) > 3_000_000 + 30 * len(tags):
+        raise origin.error(
+            f"sheet {quote(name)} reaches {across}{down}, with only {len(tags):,} cells. "
+            "Delete the rows and columns beyond the table, or save it as CSV."
+        )
+    origin.check_limit(down * _column(across), "cells in a sheet", "Save the table as CSV.")
+
+
+def _mark_unsaved_formulas(grid: Grid, xml: str) -> None:
+    """calamine reads such a cell as empty, so it may lie beyond the grid."""
     unsaved = rf'{_CELL}(?![^>]*t="str")[^>]*><f(?:[^>]*/>|[^>]*>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
-    for letter, number in re.findall(unsaved, xml) if "<f" in xml else ():
+    for letter, number in re.findall(unsaved, xml):
         grid += [[] for _ in range(int(number) - len(grid))]
         row = grid[int(number) - 1]
         row += [None] * (_column(letter) - len(row))
         row[_column(letter) - 1] = _UNSAVED
-    return grid, len(re.findall(r'<row [^>]*hidden="(?:1|true)"', xml)) if "hidden=" in xml else 0
 
 
 def _column(letters: str) -> int:

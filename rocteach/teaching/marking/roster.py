@@ -20,8 +20,9 @@ from rocteach.tables.files import WORKBOOKS
 from rocteach.tables.origin import Origin, private
 from rocteach.tables.read import read_table
 from rocteach.tables.read.content import decode
+from rocteach.tables.read.grid import Grid
 from rocteach.tables.read.nested import columns_of
-from rocteach.tables.read.workbook import Grid, read_workbook
+from rocteach.tables.read.workbook import read_workbook
 from rocteach.tables.table import RowNote, Table
 from rocteach.wording import printable, quote
 
@@ -83,9 +84,10 @@ def _read(path: Path) -> Table:
             raise origin.error("some rows may be titles, or may be students. Save it as CSV.")
         return table
     try:
-        if suffix in WORKBOOKS:
-            return read_workbook(path, origin, Options(), _of_sheet)
-        lines = io.StringIO(decode(path, origin))
+        with path.open("rb") as file:
+            if suffix in WORKBOOKS:
+                return read_workbook(file, origin, Options(), _of_sheet)
+            lines = io.StringIO(decode(file, origin))
         separator = max("\t;,", key=lines.getvalue().lstrip().partition("\n")[0].count)
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
         return _of_rows({f"line {reader.line_num}": row for row in reader}, origin)
