@@ -64,12 +64,12 @@ def run_alone(job: Job[Result]) -> Result:
 
 
 class _KernelPool:
-    """Threads that run jobs, each on a kernel that an earlier job has left warm or on a new one."""
+    """Threads that run jobs, each keeping its kernel warm for as long as there are more."""
 
     def __init__(self, jobs: int, workers: int) -> None:
         self._waiting = jobs
         self._threads = ThreadPoolExecutor(workers)
-        self._idle: list[Kernel] = []
+        self._idle: dict[int, Kernel] = {}  # by thread
         self._large_turn = threading.Lock()
         self._stopping = False
 
@@ -79,24 +79,23 @@ class _KernelPool:
     def _run(self, job: Job[Result]) -> Result:
         with self._large_turn if job.large else nullcontext():
             self._waiting -= 1
-            try:
-                kernel = self._idle.pop()
-            except IndexError:
-                kernel = Kernel()
+            kernel = self._idle.pop(threading.get_ident(), None) or Kernel()
             try:
                 if self._stopping:  # too late for `stop` to have seen this kernel
                     raise CancelledError
                 return job(kernel)
             finally:
-                if self._waiting and kernel.alive and not (job.large or self._stopping):
-                    self._idle.append(kernel)
+                if self._waiting and kernel.alive and not job.large:
+                    self._idle[threading.get_ident()] = kernel
                 else:
-                    kernel.stop()  # gives its memory back
+                    kernel.close()  # gives its memory back
 
     def stop(self) -> None:
         self._stopping = True
         Kernel.stop_all()
         self._threads.shutdown()
+        for kernel in self._idle.values():
+            kernel.close()
 
 
 def _as_failure(name: str, error: BaseException) -> Failure:

@@ -3,8 +3,6 @@
 import shutil
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
@@ -17,12 +15,13 @@ if TYPE_CHECKING:
 
 
 class Kernel:
-    """Starts at once, and gets ready while the caller does other work."""
+    """Starts at once, and gets ready while the caller does other work. Run it from one thread."""
 
     _running: ClassVar[set["Kernel"]] = set()
 
     def __init__(self) -> None:
         self.stopped = False  # on purpose, which is no failure of the notebook
+        self._connection: Connection | None = None
         self._home = home = Path(tempfile.mkdtemp(prefix="rocteach-"))
         with (home / "log").open("wb") as log:
             self._process = launch(kernel_main.__name__, home, cwd=home, stdout=log, stderr=log)
@@ -32,15 +31,14 @@ class Kernel:
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    @contextmanager
-    def connection(self, folder: Path, modules: Path | None) -> Iterator["Connection"]:
-        """For one notebook: an empty namespace, its working folder and a folder of modules."""
+    def begin(self, folder: Path, modules: Path | None) -> "Connection":
+        """Give the next notebook an empty namespace, its working folder and a folder of modules."""
         from rocteach.publish.kernel_connection import Connection
 
-        with closing(Connection(self._connection_file(), self._process)) as connection:
-            places = str(folder.absolute()), modules and str(modules.absolute())
-            connection.run_unseen(f"get_ipython().begin_notebook(*{places!a})")
-            yield connection
+        self._connection = self._connection or Connection(self._connection_file(), self._process)
+        places = str(folder.absolute()), modules and str(modules.absolute())
+        self._connection.run_unseen(f"get_ipython().begin_notebook(*{places!a})")
+        return self._connection
 
     def _connection_file(self) -> Path:
         """Waits for the file that the kernel writes once it is ready."""
@@ -53,7 +51,7 @@ class Kernel:
         return file
 
     def stop(self) -> None:
-        """End the process and remove its folder. Any thread may call this, more than once."""
+        """End the process and remove its folder. Any thread may call this, at any time."""
         self.stopped = True
         with self._process:  # closes its pipe, and waits for it
             self._process.kill()
@@ -65,3 +63,9 @@ class Kernel:
         """Stop every kernel that this process has started."""
         for kernel in list(cls._running):
             kernel.stop()
+
+    def close(self) -> None:
+        """Stop the kernel, and close the connection, which no notebook may still be using."""
+        self.stop()
+        if self._connection:
+            self._connection.close()

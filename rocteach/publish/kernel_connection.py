@@ -29,7 +29,7 @@ class _Client(AsyncKernelClient):
 
 
 class Connection(AsyncKernelManager):
-    """A kernel manager that starts nothing. Use it, and close it, in the thread that made it."""
+    """A kernel manager that starts nothing, and gives every notebook the same client."""
 
     def __init__(self, connection_file: Path, process: Popen[bytes]) -> None:
         super().__init__()
@@ -48,13 +48,15 @@ class Connection(AsyncKernelManager):
 
     def run_unseen(self, code: str) -> None:
         """Run code that leaves no output in any notebook, and raise if it fails."""
-        self._client.execute(code, silent=True)
+        request = self._client.execute(code, silent=True)
         while self._client.process.poll() is None:
             with suppress(Empty):
-                reply = run_sync(self._client.get_shell_msg)(timeout=0.1)["content"]
-                if reply["status"] == "ok":
+                reply = run_sync(self._client.get_shell_msg)(timeout=0.1)
+                if reply["parent_header"]["msg_id"] != request:
+                    continue
+                if reply["content"]["status"] == "ok":
                     return
-                raise RunError(f"The kernel could not be prepared: {reply['evalue']}")
+                raise RunError(f"The kernel could not be prepared: {reply['content']['evalue']}")
 
     def close(self) -> None:
         self._client.context.destroy(linger=0)

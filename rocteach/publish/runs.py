@@ -62,16 +62,15 @@ def _execute(
 ) -> RunError | None:
     """Fill in the notebook's outputs. Returns any failure after which it is worth reading."""
     try:
-        with kernel.connection(folder, modules) as connection:
-            papermill_engines.execute_notebook_with_engine(
-                None,
-                notebook,
-                kernel_name="python3",
-                km=connection,
-                progress_bar=False,
-                record_timing=False,
-                coalesce_streams=True,
-            )
+        papermill_engines.execute_notebook_with_engine(
+            None,
+            notebook,
+            kernel_name="python3",
+            km=kernel.begin(folder, modules),
+            progress_bar=False,
+            record_timing=False,
+            coalesce_streams=True,
+        )
     except DeadKernelError:
         if kernel.stopped:
             raise RunError("The run was stopped.") from None

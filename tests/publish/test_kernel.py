@@ -23,7 +23,7 @@ def printed():
     with ThreadPoolExecutor(1) as thread:  # keeps Jupyter's event loop out of the tests' thread
         kernel = Kernel()
         yield lambda *arguments: thread.submit(run, *arguments).result()
-        kernel.stop()
+        kernel.close()
 
 
 def test_each_notebook_gets_the_modules_of_its_own_folder(printed, tmp_path):
