@@ -24,8 +24,8 @@ from timing import ROCTEACH
 from rocteach.publish import runs
 from rocteach.publish.batch import run_jobs
 from rocteach.teaching.marking.copies import personal_exercises
+from rocteach.teaching.marking.folders import folder_name
 from rocteach.teaching.marking.paper import Paper, Question, record
-from rocteach.teaching.marking.roster import folder_name
 from rocteach.teaching.syllabus import bundled_lessons
 
 

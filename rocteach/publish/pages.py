@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from jinja2 import Environment, FileSystemLoader, TemplateError
 
 from rocteach.errors import InputError
 from rocteach.publish import markdown, typst_text
-from rocteach.publish.outline import Page, blocks, contents
+from rocteach.publish.outline import Data, Page, arranged, blocks, contents
 from rocteach.publish.typeset import typeset
 from rocteach.resources import SIGNATURE, TEMPLATES
 from rocteach.views.markup import configure, data_uri
@@ -20,6 +20,8 @@ from rocteach.wording import decimal, plural, printable, shorten
 if TYPE_CHECKING:
     from nbconvert import TemplateExporter
     from nbformat import NotebookNode
+
+Content: TypeAlias = "NotebookNode | list[Data]"  # an executed notebook, or just its blocks
 
 _FILTERS = {
     "blocks": blocks,
@@ -87,25 +89,28 @@ def _rendering(templates: Path | None) -> Iterator[None]:
         ) from None
 
 
-def _export(kind: str, notebook: "NotebookNode", page: Page) -> str:
+def _export(kind: str, content: Content, page: Page) -> str:
     from nbformat import ValidationError
 
+    if isinstance(content, list):  # making and checking a notebook would cost more than the page
+        values = {"blocks": arranged(content), "resources": {"page": page}}
+        return plain_page(f"page.{kind}.j2", page.templates, **values).decode()
     try:
         with _rendering(page.templates):
-            return _exporter(kind, page.templates).from_notebook_node(notebook, {"page": page})[0]
+            return _exporter(kind, page.templates).from_notebook_node(content, {"page": page})[0]
     except ValidationError as error:
         cause = "The notebook breaks Jupyter's format. Open it in JupyterLab and save it again."
         raise InputError(f"{cause} {shorten(error.message, 200)}", public=cause) from None
 
 
-def to_html(notebook: "NotebookNode", page: Page) -> bytes:
+def to_html(content: Content, page: Page) -> bytes:
     """One HTML file that loads nothing."""
-    return _export("html", notebook, page).encode()
+    return _export("html", content, page).encode()
 
 
-def to_pdf(notebook: "NotebookNode", page: Page) -> tuple[bytes, list[str]]:
+def to_pdf(content: Content, page: Page) -> tuple[bytes, list[str]]:
     """A PDF, and any warnings that its reader should have."""
-    return typeset(_export("typ", notebook, page))
+    return typeset(_export("typ", content, page))
 
 
 @cache

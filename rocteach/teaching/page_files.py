@@ -4,10 +4,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from nbformat import NotebookNode
-
 from rocteach.publish import outline, pages
-from rocteach.publish.typeset import typeset
 from rocteach.views.blocks import Block
 from rocteach.wording import printable
 
@@ -15,30 +12,24 @@ Links = tuple[tuple[str, str], ...]
 
 
 def page_file(
-    notebook: NotebookNode, path: Path, title: str, links: Links = (), images: Path | None = None
+    content: pages.Content, path: Path, title: str, links: Links = (), images: Path | None = None
 ) -> bytes:
-    """A notebook, with its code shown, as HTML or as a PDF, according to `path`."""
+    """A page that shows its code, as HTML or as a PDF, according to `path`."""
     page = outline.Page(title, show_code=True, links=links, images=images)
     if path.suffix == ".html":
-        return pages.to_html(notebook, page)
-    return _warned(path, *pages.to_pdf(notebook, page))
+        return pages.to_html(content, page)
+    pdf, warnings = pages.to_pdf(content, page)
+    for warning in warnings:
+        print(f"{printable(path)}: {warning}", file=sys.stderr)
+    return pdf
 
 
 def page_of(parts: Iterable[str | Block], path: Path, title: str, links: Links = ()) -> bytes:
-    """The same kind of page, showing each of these in turn. A string is Markdown."""
-    shown: list[outline.Data] = []
+    """A page that shows each of these in turn. A string is Markdown."""
+    blocks: list[outline.Data] = []
     for part in parts:
-        shown += [{"kind": "markdown", "text": part}] if isinstance(part, str) else part.data()
-    values = {
-        "blocks": outline.arranged(shown),
-        "resources": {"page": outline.Page(title, links=links)},
-    }
-    if path.suffix == ".html":
-        return pages.plain_page("page.html.j2", None, **values)
-    return _warned(path, *typeset(pages.plain_page("page.typ.j2", None, **values).decode()))
-
-
-def _warned(path: Path, content: bytes, warnings: list[str]) -> bytes:
-    for warning in warnings:
-        print(f"{printable(path)}: {warning}", file=sys.stderr)
-    return content
+        if isinstance(part, str):
+            blocks.append({"kind": "markdown", "text": part, "pasted": False})
+        else:
+            blocks += part.data()
+    return page_file(blocks, path, title, links)

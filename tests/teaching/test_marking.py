@@ -22,10 +22,10 @@ from rocteach.teaching.exercise import coding
 from rocteach.teaching.feedback import check, check_outcomes
 from rocteach.teaching.marking import handed_in
 from rocteach.teaching.marking.copies import marking_files, personal_exercises
+from rocteach.teaching.marking.folders import folder_name
 from rocteach.teaching.marking.key import Copy, Key, SetLesson
 from rocteach.teaching.marking.mark_job import mark
 from rocteach.teaching.marking.paper import Paper, Question, record
-from rocteach.teaching.marking.roster import folder_name
 from rocteach.teaching.syllabus import bundled_lessons
 
 from .students import completed, first_slip, right, slip_of

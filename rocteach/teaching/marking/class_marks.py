@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from rocteach.teaching.marking.folders import Owners
 from rocteach.teaching.marking.handed_in import Notebook
 from rocteach.teaching.marking.key import Key
 from rocteach.teaching.marking.notebook_marks import MarkedExercise, MarkedNotebook, mark_notebook
 from rocteach.teaching.marking.problems import Problem
-from rocteach.teaching.marking.roster import Owners
 from rocteach.wording import listing
 
 

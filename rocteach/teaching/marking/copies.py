@@ -19,8 +19,9 @@ from rocteach.publish.writing import digest, is_ours
 from rocteach.teaching.exercise import Exercise, exercise_for
 from rocteach.teaching.lesson_file import LessonFile
 from rocteach.teaching.lesson_module import module_error
+from rocteach.teaching.marking.folders import folder_name
 from rocteach.teaching.marking.key import ANSWERS, KEY, SECRET, Copy, Key, SetLesson, read_secret
-from rocteach.teaching.marking.roster import folder_name, read_roster
+from rocteach.teaching.marking.roster import read_roster
 from rocteach.teaching.page_files import page_of
 from rocteach.teaching.saving import csv_file
 from rocteach.teaching.solution import solution

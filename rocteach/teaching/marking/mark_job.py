@@ -10,10 +10,10 @@ from rocteach.errors import InputError
 from rocteach.publish.writing import digest, is_ours, make_folder
 from rocteach.resources import SIGNATURE
 from rocteach.teaching.marking.class_marks import ClassMarks, mark_class
+from rocteach.teaching.marking.folders import folder_name
 from rocteach.teaching.marking.handed_in import read_handed_in
 from rocteach.teaching.marking.key import ANSWERS, KEY, Key
 from rocteach.teaching.marking.problems import HARMLESS, HEADINGS, Problem
-from rocteach.teaching.marking.roster import folder_name
 from rocteach.teaching.saving import csv_file, write_keeping
 from rocteach.views.markup import templates
 from rocteach.wording import as_cell, listing, plural, printable, quote, shorten
