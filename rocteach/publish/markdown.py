@@ -11,7 +11,7 @@ import mistune
 from markupsafe import Markup
 
 from rocteach.publish.typst_text import literal, typst_image, typst_math, verbatim
-from rocteach.views.markup import mathml
+from rocteach.views.mathml import mathml
 
 Token = dict[str, Any]
 

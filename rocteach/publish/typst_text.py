@@ -4,7 +4,7 @@ import re
 from base64 import b64decode
 from xml.etree.ElementTree import Element
 
-from rocteach.views.markup import math_tree, rules_of
+from rocteach.views.mathml import math_tree, rules_of
 from rocteach.views.names import isolated
 from rocteach.wording import printable
 

@@ -1,12 +1,14 @@
 """The tables of areas: the scorecard, and the areas of models, classes and folds."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from rocteach.evaluation.results import Evaluation, Result
 from rocteach.evaluation.verdict import phrases as say
 from rocteach.views import listings
-from rocteach.views.blocks import Table
+from rocteach.views.blocks import Cell, Table
 from rocteach.views.cells import (
+    LONGEST_NAME,
     TITLES,
     Cells,
     area_and_interval,
@@ -17,7 +19,7 @@ from rocteach.views.cells import (
     tabulate,
     target_cells,
 )
-from rocteach.wording import amount, decimal, given_percent, listing
+from rocteach.wording import amount, decimal, given_percent, listing, shorten
 
 
 def scorecard(evaluation: Evaluation) -> Table:
@@ -104,23 +106,31 @@ def class_table(evaluation: Evaluation, model: Result) -> Table:
     caption = f"Each {noun}'s area, with its {say.level(evaluation)} interval."
     if model.at_thresholds:
         caption += " Cases are those that have the label. The rates are at its threshold."
-    return listings.classes(evaluation, model).table(_of_part, caption)
+    return listings.classes(evaluation, model).table(_of_class, caption)
 
 
-def fold_table(model: Result) -> Table:
-    """One model's area in each fold."""
-    return listings.parts("Fold", model.folds).table(_of_part, fold_sentence(model))
-
-
-def _of_part(part: Result) -> Cells:
+def _of_class(part: Result) -> Cells:
     return {"Cases": amount(part.cases), "Az (AUC)": area_cell(part.auc), **_threshold(part)}
 
 
-def fold_sentence(model: Result) -> str:
-    """The mean of the folds beside the pooled area, each by name."""
-    assert model.fold_spread is not None
-    return (
-        f"For {say.name(model)}, the mean of the folds' areas is {decimal(model.fold_spread.mean)} "
-        f"(standard deviation {decimal(model.fold_spread.sd)}). "
-        f"The pooled area, from all folds' scores on one curve, is {say.area(model.auc)}."
+def fold_table(evaluation: Evaluation) -> Table:
+    """The leading models' areas in each fold, then their mean and spread, and the pooled area."""
+    models = listings.models(evaluation, listings.MOST_LINES)
+    folds = listings.parts("Fold", models.results[0].folds)
+    in_fold: dict[str, dict[str, Cell]] = {fold.name: {} for fold in folds.results}
+    over_all: dict[str, dict[str, Cell]] = defaultdict(dict)
+    for model in models.results:
+        assert model.fold_spread is not None
+        name = shorten(model.name, LONGEST_NAME)
+        title = f"Az of {name}"
+        cases = "Cases" if evaluation.contest.same_rows else f"Cases of {name}"
+        for fold in model.folds:
+            if fold.name in in_fold:
+                in_fold[fold.name] |= {cases: amount(fold.cases), title: area_cell(fold.auc)}
+        over_all["Mean of folds"][title] = decimal(model.fold_spread.mean)
+        over_all["Standard deviation"][title] = decimal(model.fold_spread.sd)
+        over_all["Pooled"][title] = area_cell(model.auc)
+    caption = f"Az (AUC) in each fold, with {say.level(evaluation)} intervals."
+    return tabulate(
+        "Fold", [*in_fold.items(), *over_all.items()], caption + models.note + folds.note
     )

@@ -12,7 +12,7 @@ import numpy as np
 
 from rocteach.core.curve import Curve
 from rocteach.core.thresholds import youden
-from rocteach.evaluation.cut_off import NOTHING, threshold_text
+from rocteach.evaluation.cut_off import CutOff
 from rocteach.stats.thinning import spaced
 from rocteach.views.blocks import Block
 from rocteach.views.distributions import Histogram, histogram
@@ -45,22 +45,22 @@ class Explorer(Block):
 
 @dataclass(frozen=True)
 class Explored:
-    """One model's curve, and the point on it to start from and return to."""
+    """One model's curve, and the threshold to start from and return to."""
 
     curve: Curve
-    name: str
-    home: int
-    home_text: str | None = None  # that threshold as it was stated, if not as a score
+    start: CutOff
+
+    @cached_property
+    def home(self) -> int:
+        return self.start.point_on(self.curve)
 
     @cached_property
     def bins(self) -> Histogram:
         return histogram(self.curve)
 
-    def threshold(self, index: int) -> str:
-        """A point's threshold. It is empty where nothing is called positive."""
-        if index == self.home and self.home_text is not None:
-            return self.home_text
-        return threshold_text(self.curve, index) if index else ""
+    def cut_off(self, index: int) -> CutOff:
+        """A point's threshold. The first one stays as it was stated, which need not be a score."""
+        return self.start if index == self.home else CutOff.at(self.curve, index, self.start.score)
 
     def place(self, index: int) -> float:
         """Where a point's threshold lies on the score axis, as a percentage."""
@@ -96,24 +96,23 @@ class Explored:
         return [str(scores).strip(), str(square).strip()]
 
     def frame(self, index: int, label: str) -> dict[str, Any]:
-        matrix, threshold = self.curve.point(index), self.threshold(index)
-        sign = "≤" if self.curve.lower else "≥"
+        matrix, cut_off = self.curve.point(index), self.cut_off(index)
         return {
             "panels": self.panels(index, label),
-            "threshold": threshold,
+            "threshold": cut_off.digits,
             "is_home": index == self.home,
-            "rule": f"{printable(self.name)} {sign} {threshold}" if threshold else NOTHING,
+            "rule": printable(cut_off),
             "counts": [amount(getattr(matrix, cell)) for cell in LETTERS],
             "rates": [decimal(getattr(matrix, rate)) for rate in EQUATIONS],
         }
 
     def packed(self, label: str, stops: list[int], exact: bool) -> list[str]:
         """What the script needs: the counts at every score if `exact`, and else at the stops."""
-        curve, texts = self.curve, [self.threshold(index) for index in stops]
+        curve, texts = self.curve, [self.cut_off(index).digits for index in stops]
         held = curve if exact else curve.through(np.array(stops))
         scores = held.scores if exact else [float(text) for text in texts[1:]]
         about = {
-            "name": printable(self.name),
+            "name": printable(self.start.score),
             "sign": -1 if curve.lower else 1,
             "exact": exact,
             "float32": bool(curve.scores.dtype == np.float32),
@@ -136,7 +135,7 @@ def explorer(
     curve: Curve, name: str = "score", start: int | None = None, caption: str = ""
 ) -> Explorer:
     """A curve to drag a threshold along, starting at one of its points (Youden's by default)."""
-    model = Explored(curve, name, youden(curve) if start is None else start)
+    model = Explored(curve, CutOff.at(curve, youden(curve) if start is None else start, name))
     caption = caption or f"What the threshold on {printable(name)} does."
     return explorer_of([model], caption, "Back to the start")
 
@@ -144,18 +143,19 @@ def explorer(
 def explorer_of(models: Sequence[Explored], caption: str, way_back: str) -> Explorer:
     """An explorer with a choice of models. It opens on the first."""
     models = models[:MOST_MODELS]
-    names = labels([model.name for model in models], 36)
+    names = labels([model.start.score for model in models], 36)
     stops = [model.stops(min(_STOPS, 3 * _STOPS // len(models))) for model in models]
     first, exact = models[0], _held_whole([model.curve for model in models])
+    frames = {index: first.frame(index, names[0]) for index in _printed(first, stops[0])}
     return Explorer(
         caption,
         [printable(name) for name in class_words(first.curve.classes)],
         [f"{number} {title.split(' (')[0]}" for number, title, _ in EQUATIONS.values()],
         way_back,
-        [printable(model.name) for model in models],
+        [printable(model.start.score) for model in models],
         list(map(Explored.packed, models, names, stops, exact)),
-        first.frame(first.home, names[0]),
-        [first.frame(index, names[0]) for index in _printed(first, stops[0])],
+        frames[first.home],
+        list(frames.values()),
     )
 
 

@@ -36,8 +36,8 @@ class Listing:
 def models(evaluation: Evaluation, most: int | None = None) -> Listing:
     """The models in the order of their ranking."""
     shown = evaluation.ranked[:most]
-    kept = f"the {most} leading models" if len(shown) < len(evaluation.models) else ""
-    return Listing("Model", shown, kept)
+    kept = "the leading model's results" if most == 1 else f"the {most} leading models"
+    return Listing("Model", shown, kept if len(shown) < len(evaluation.models) else "")
 
 
 def parts(heading: str, results: Sequence[Result], in_time: bool = False) -> Listing:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from rocteach.evaluation.results import Evaluation
 from rocteach.views.area_tables import scorecard
 from rocteach.views.blocks import Table
-from rocteach.views.summary import overview
+from rocteach.views.sentences import overview
 from rocteach.wording import printable
 
 MOST_FINDINGS = 20  # a comment on a pull request has a limit on its length

@@ -9,8 +9,9 @@ from rocteach.views import area_tables, fit_tables, pair_tables, rate_tables
 from rocteach.views.blocks import Block, Bullets, Heading, Paragraph, Section, Table, Title
 from rocteach.views.cells import area_and_interval, tabulate
 from rocteach.views.listings import MOST_DETAILED
+from rocteach.views.sentences import fold_sentence, overview
 from rocteach.views.slice_tables import slice_tables
-from rocteach.wording import amount, given_percent, listing, plural, quote
+from rocteach.wording import given_percent
 
 if TYPE_CHECKING:
     from rocteach.evaluation.compare import Comparison
@@ -27,7 +28,7 @@ def evaluation_view(evaluation: Evaluation, rich: bool) -> Section:
 
 def summary(evaluation: Evaluation) -> Section:
     """The whole evaluation without figures."""
-    data = evaluation.data
+    data, best = evaluation.data, evaluation.ranked[0]
     return Section(
         Title(data.name, overview(evaluation)),
         map(Paragraph, evaluation.answer),
@@ -40,42 +41,21 @@ def summary(evaluation: Evaluation) -> Section:
         fit_tables.ranking_tables(evaluation),
         fit_tables.calibration_tables(evaluation),
         (_of_model(evaluation, model) for model in evaluation.featured[:MOST_DETAILED]),
+        [Paragraph(fold_sentence(best)), area_tables.fold_table(evaluation)] if data.fold else None,
         [Heading("Assumed", 3), Bullets(data.assumptions)] if data.assumptions else None,
     )
 
 
 def _of_model(evaluation: Evaluation, model: Result) -> Iterator[Table]:
-    """A model's counts and rates, or its classes, and then its folds, groups and periods."""
+    """A model's counts and rates, or its classes, and then its groups and periods."""
     if model.classes:
         yield area_tables.class_table(evaluation, model)
         yield rate_tables.predictive_values(evaluation, model)
     else:
         caption = f"Counts and rates, with {say.level(evaluation)} intervals."
         yield rate_tables.counts_table([(model, point) for point in model.points], caption)
-    if model.folds:
-        yield area_tables.fold_table(model)
     for slicing in model.slicings:
         yield from slice_tables(evaluation, model, slicing)
-
-
-def class_sizes(evaluation: Evaluation) -> str:
-    """Each class or label with its size."""
-    sizes = evaluation.data.class_sizes
-    return listing(f"{quote(name)} ({plural(size, 'case')})" for name, size in sizes.items())
-
-
-def overview(evaluation: Evaluation) -> str:
-    """The data in one line."""
-    data = evaluation.data
-    if data.kind == "binary":
-        negatives, positives = map(amount, data.class_sizes.values())
-        which = say.positive_class(evaluation)
-        classes = f"{positives} positive cases ({which}) and {negatives} negative"
-    else:
-        classes = plural(len(data.class_sizes), *say.class_noun(evaluation))
-        classes += f", {class_sizes(evaluation)}" if len(data.class_sizes) <= 4 else ""
-    line = f"{plural(data.rows, 'row')}{' of counts' if data.count else ''}: {classes}"
-    return f"{line}. {split}" if (split := say.split(evaluation)) else line
 
 
 def comparison_view(comparison: "Comparison", rich: bool) -> Block:

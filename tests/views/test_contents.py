@@ -69,7 +69,8 @@ def test_the_matrix_and_the_worked_equations(counted):
 def test_each_rate_stands_beside_its_own_out_of_sample_rate(sites):
     row, point = tables(report.thresholds(sites))[0]["rows"][0], sites.ranked[0].operating_point
     rates = point.tpr.value, point.out_of_sample.tpr, point.tnr.value, point.out_of_sample.tnr
-    assert [float(cell["value"] if "value" in cell else cell) for cell in row[1:5]] == approx(rates, abs=5e-4)
+    shown = row[1]["value"], row[2], row[3]["value"], row[4]
+    assert list(map(float, shown)) == approx(rates, abs=5e-4)
 
 
 def test_an_asterisk_marks_just_the_area_or_rate_at_fault(sites):
@@ -94,6 +95,20 @@ def test_plain_and_adjusted_p_values_keep_their_columns():
     shown = {frozenset(row[:2]): row[-2:] for row in tables(report.comparison(found))[0]["rows"]}
     assert [shown[frozenset((pair.a, pair.b))] for pair in found.comparisons] == expected
     assert any(plain != adjusted for plain, adjusted in expected)
+
+
+def test_each_fold_keeps_its_models_area_and_cases_where_a_model_skips_rows():
+    rng, label, fold = np.random.default_rng(0), np.arange(120) % 2, np.arange(120) // 40
+    a, b = rng.normal(2 * label), np.where(np.arange(120) < 10, np.nan, rng.normal(label))
+    data = {"label": label, "a": a, "b": b, "fold": fold}
+    found = rocteach.evaluate(data, score=["a", "b"], fold="fold")
+    [table] = tables(report.folds(found))
+    first = dict(zip(table["header"], table["rows"][0], strict=True))
+    assert (first["Cases of a"], first["Cases of b"]) == ("40", "30")
+    for name, rows in (("a", slice(40)), ("b", slice(10, 40))):
+        area = rocteach.auc(label[rows], data[name][rows])
+        assert float(first[f"Az of {name}"]["value"]) == approx(area, abs=5e-4)
+    assert "Cases of b" in str(found)
 
 
 def test_the_curve_and_its_dot(counted, lines):

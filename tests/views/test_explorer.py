@@ -14,6 +14,7 @@ import pandas as pd
 import pytest
 
 import rocteach
+from rocteach.evaluation.cut_off import CutOff
 from rocteach.publish.outline import Page
 from rocteach.publish.pages import to_html
 from rocteach.views import report
@@ -145,7 +146,7 @@ def test_stops_cover_the_strict_end_when_positives_are_rare():
     rng = np.random.default_rng(0)
     label = rng.random(200_000) < 0.001
     curve = rocteach.roc(label, rng.normal(label, 1))
-    false_alarms = curve.fp[Explored(curve, "score", 0).stops(400)]
+    false_alarms = curve.fp[Explored(curve, CutOff("score")).stops(400)]
     assert min(np.histogram(false_alarms, [1, 10, 100, 1000, 10_000])[0]) >= 8
 
 

@@ -11,6 +11,7 @@ from rocteach.views.paper.accuracy import accuracy_table, markers
 from rocteach.views.paper.flow import flow
 from rocteach.views.report.plots import about_marks, draw_results
 from rocteach.views.roc_plots import unit_square
+from rocteach.views.sentences import references
 from rocteach.wording import shorten
 
 _MOST_CURVES = 6
@@ -18,7 +19,6 @@ _MOST_CURVES = 6
 
 def paper(evaluation: Evaluation, title: str | None = None) -> Section:
     """Methods, results, the flow of cases, a figure and a table, with the references."""
-    cited = sorted({work for method in evaluation.methods for work in method.references})
     notes = list(prose.to_check(evaluation))
     return Section(
         Title(title or f"Diagnostic accuracy in {shorten(evaluation.data.name, 80)}"),
@@ -31,7 +31,7 @@ def paper(evaluation: Evaluation, title: str | None = None) -> Section:
         Bullets(list(flow(evaluation))),
         _figure(evaluation),
         Heading("References"),
-        map(Paragraph, cited),
+        map(Paragraph, references(evaluation)),
         accuracy_table(evaluation),
     )
 

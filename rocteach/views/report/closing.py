@@ -11,7 +11,7 @@ from rocteach.evaluation.saving import public_options
 from rocteach.evaluation.verdict import phrases as say
 from rocteach.options import flag
 from rocteach.views.blocks import Attachment, Bullets, Heading, Paragraph, Section
-from rocteach.views.summary import class_sizes
+from rocteach.views.sentences import class_sizes, references
 from rocteach.wording import as_cell, listing, percent, plural, quote, shorten
 
 MOST_POINTS = 100_000
@@ -76,11 +76,10 @@ def methods(evaluation: Evaluation) -> Section:
         f"Made by rocteach {__version__}",
     ]
     text = " ".join(method.text for method in evaluation.methods)
-    cited = sorted({work for method in evaluation.methods for work in method.references})
     return Section(
         Heading("Methods"),
         Paragraph(f"{text} Analyses used rocteach {__version__}."),
-        Paragraph("; ".join(cited) + ".", "References.", "aside"),
+        Paragraph("; ".join(references(evaluation)) + ".", "References.", "aside"),
         Heading("Provenance"),
         Bullets(provenance),
     )

@@ -7,7 +7,7 @@ from rocteach.views.blocks import Heading, Paragraph, Picture, Section
 from rocteach.views.figures import picture
 from rocteach.views.pair_tables import gates_table, paired_tests
 from rocteach.views.report.intervals import forest
-from rocteach.views.report.plots import said
+from rocteach.views.sentences import said
 from rocteach.wording import plural
 
 

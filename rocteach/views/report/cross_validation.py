@@ -6,14 +6,13 @@ from matplotlib.axes import Axes
 
 from rocteach.evaluation.results import Evaluation, Result
 from rocteach.evaluation.verdict import phrases as say
-from rocteach.views import listings
-from rocteach.views.area_tables import fold_sentence
-from rocteach.views.blocks import Heading, Paragraph, Section, Table, side_by_side
-from rocteach.views.cells import LONGEST_NAME
+from rocteach.views.area_tables import fold_table
+from rocteach.views.blocks import Heading, Paragraph, Section, side_by_side
 from rocteach.views.figures import BLUE, MUTED, RED, key, picture
-from rocteach.views.listings import MOST_LINES, MOST_ROWS
+from rocteach.views.listings import MOST_ROWS
 from rocteach.views.roc_plots import draw_curve, roc_axes
-from rocteach.wording import decimal, shorten
+from rocteach.views.sentences import fold_sentence
+from rocteach.wording import decimal
 
 
 def folds(evaluation: Evaluation) -> Section:
@@ -33,27 +32,8 @@ def folds(evaluation: Evaluation) -> Section:
     return Section(
         Heading("Cross-validation folds"),
         side_by_side(reading, figure) if figure else reading,
-        _areas(evaluation),
+        fold_table(evaluation),
     )
-
-
-def _areas(evaluation: Evaluation) -> Table:
-    """A column for each leading model."""
-
-    def column(model: Result) -> list[str]:
-        assert model.fold_spread is not None
-        areas = [fold.auc.value for fold in model.folds[:MOST_ROWS]]
-        areas += [model.fold_spread.mean, model.fold_spread.sd, model.auc.value]
-        return [shorten(model.name, LONGEST_NAME), *map(decimal, areas)]
-
-    shown, every = listings.models(evaluation, MOST_LINES), evaluation.ranked[0].folds
-    names = ["Fold", *(shorten(fold.name, LONGEST_NAME) for fold in every[:MOST_ROWS])]
-    names += ["Mean of folds", "Standard deviation", "Pooled"]
-    header, *rows = zip(names, *map(column, shown.results), strict=True)
-    caption = f"Az (AUC) in each fold.{shown.note}"
-    if len(every) > MOST_ROWS:
-        caption += f" Only the first {MOST_ROWS} folds are listed."
-    return Table(header, rows, caption)
 
 
 def _draw_folds(model: Result, ax: Axes) -> None:

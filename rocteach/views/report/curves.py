@@ -15,8 +15,9 @@ from rocteach.views.fit_tables import curve_tables
 from rocteach.views.listings import MOST_DETAILED, MOST_ROWS
 from rocteach.views.names import width
 from rocteach.views.report.intervals import forest
-from rocteach.views.report.plots import about_marks, draw_results, said, score_strips, zoom
+from rocteach.views.report.plots import about_marks, draw_results, score_strips, zoom
 from rocteach.views.roc_plots import MOST_NAMED, draw_curve, draw_matrix, matrix_labels, roc_axes
+from rocteach.views.sentences import said
 from rocteach.wording import class_words, decimal, listing, shorten
 
 _MOST_CLASS_STRIPS = 4

@@ -9,7 +9,7 @@ from rocteach.evaluation.verdict.headline import headline
 from rocteach.views.area_tables import class_table, scorecard
 from rocteach.views.blocks import Heading, Paragraph, Section, Title, side_by_side
 from rocteach.views.report.curves import roc_figure
-from rocteach.views.summary import overview
+from rocteach.views.sentences import overview
 from rocteach.wording import shorten
 
 _ROOM = 650  # letters of findings beside the figure; the rest follow the scorecard

@@ -7,10 +7,8 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from rocteach.evaluation.results import Evaluation, Result
-from rocteach.evaluation.verdict.answer import Topic, by_topic
+from rocteach.evaluation.results import Result
 from rocteach.views import names
-from rocteach.views.blocks import Paragraph
 from rocteach.views.distributions import histogram
 from rocteach.views.figures import (
     GUIDE,
@@ -25,11 +23,6 @@ from rocteach.views.figures import (
     panel,
 )
 from rocteach.views.roc_plots import draw_curve, mark_point
-
-
-def said(evaluation: Evaluation, topic: Topic) -> list[Paragraph]:
-    """What the answer in full says on one topic."""
-    return [Paragraph(text) for about, text in by_topic(evaluation) if about == topic]
 
 
 def styled(results: Sequence[Result]) -> Iterator[tuple[Result, dict[str, Any]]]:

@@ -12,7 +12,7 @@ from rocteach.views.blocks import Heading, Paragraph, Picture, Section
 from rocteach.views.cells import LONGEST_NAME, estimate_of
 from rocteach.views.figures import picture
 from rocteach.views.report.intervals import Series, forest, trend
-from rocteach.views.report.plots import said
+from rocteach.views.sentences import said
 from rocteach.views.slice_tables import slice_tables
 from rocteach.wording import quote, shorten
 

@@ -4,7 +4,7 @@ from rocteach.evaluation.results import Evaluation
 from rocteach.views.blocks import Heading, Paragraph, Section
 from rocteach.views.explorer import MOST_MODELS, Explored, Explorer, explorer_of
 from rocteach.views.rate_tables import threshold_tables
-from rocteach.views.report.plots import said
+from rocteach.views.sentences import said
 
 
 def thresholds(evaluation: Evaluation) -> Section:
@@ -35,7 +35,7 @@ def thresholds(evaluation: Evaluation) -> Section:
 
 def _explorer(evaluation: Evaluation) -> Explorer:
     models = [
-        Explored(model.curve, model.name, model.point, model.points[0].cut_off.digits)
+        Explored(model.curve, model.points[0].cut_off)
         for model in evaluation.featured
         if model.curve
     ]
