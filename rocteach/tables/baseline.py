@@ -18,6 +18,7 @@ from rocteach.tables.resolve import Reading, check_two_classes
 from rocteach.tables.roles import KeptRows, Roles
 from rocteach.tables.roles.join import join
 from rocteach.tables.roles.models import all_of
+from rocteach.tables.roles.parts import parts_in
 from rocteach.tables.table import Table
 from rocteach.wording import listing, plural, quote, suggest
 
@@ -98,7 +99,8 @@ def _check_splits(new: Reading, old: Reading, link: np.ndarray) -> None:
 
 
 def _tested(column: Column, split: Split | None) -> np.ndarray:
-    return np.isin(column.groups.codes, column.groups.find(str(split and split.test)))
+    parts = parts_in(column).groups
+    return np.isin(parts.codes, parts.find(str(split and split.test)))
 
 
 def _only_there(new: Reading, old: Reading, column: str, flag: str) -> InputError:
@@ -122,7 +124,7 @@ def _link(new: Reading, old: Reading, options: Options) -> np.ndarray:
         pair if theirs.matching(pair.partition("=")[2]) else pair.partition("=")[0]
         for pair in options.id
     )
-    pairing = Roles(ours, theirs, Options(id=tuple(key)), partly_shared=True)
+    pairing = Roles(ours, theirs, Options(id=tuple(key)), new.roles)
     join(pairing)
     new.roles.notes += pairing.notes
     return pairing.rows.numbers()[1]

@@ -17,6 +17,7 @@ from rocteach.tables.origin import Origin, cell
 from rocteach.tables.read import read_table
 from rocteach.tables.resolve import Reading, resolve
 from rocteach.tables.roles import Roles
+from rocteach.tables.roles.parts import rank
 from rocteach.tables.table import Table
 from rocteach.wording import listing, quote
 
@@ -64,7 +65,7 @@ def resolve_companion(table: Table, first: Reading, options: Options) -> Reading
     if options.split != NONE and not held((c.name for c in first.roles["split"]), table, answers):
         settled |= {"split": None, "test_on": None, "tune_on": None}
     own = replace(options, by=(), time=None, fold=NONE, baseline=None, **settled)
-    return resolve(Roles(table, answers, own, partly_shared=True))
+    return resolve(Roles(table, answers, own, first.roles))
 
 
 def in_order_of(cases: Cases, other: Cases, origin: Origin) -> Cases:
@@ -96,7 +97,7 @@ def add_tuning_file(first: Reading) -> None:
         raise table.origin.error(f"it has no column {quote(cases.label)}. --tune-on needs labels.")
     other = resolve_companion(table, first, replace(roles.options, tune_on=None))
     part = "tuning" if "tuning" in other.parts else "test"
-    tested = other.roles.split and conventions.PARTS[-1](str(other.roles.split.test))
+    tested = other.roles.split and rank(str(other.roles.split.test)) == 2
     if (
         table.checksum == roles.table.checksum
         or (part == "test" and tested)

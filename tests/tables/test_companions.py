@@ -189,3 +189,20 @@ def test_patients_on_both_sides_of_a_split_are_pointed_out(load, loans):
     cases = load(loans.with_columns(patient=pl.int_range(90) // 3), cluster="patient")
     assert [code for code, _ in cases.findings] == ["shared-clusters"] * 2
     assert not load(loans.with_columns(patient=pl.int_range(90) % 45), cluster="patient").findings
+
+
+def test_a_split_under_another_name_must_agree_too(load, refusal, loans, file):
+    new, old = loans.drop("old"), champion(loans, "id", "label", "split").rename({"split": "set"})
+    assert rows(load(new, baseline=file(old))) == expected(loans, "test", "score", "old")
+    moved = new.with_columns(split=pl.when(id="L2").then(pl.lit("train")).otherwise("split"))
+    assert "disagree on 1 test case" in refusal(moved, baseline=file(old))
+
+
+def test_a_baseline_may_be_split_by_its_paths(load, loans, file):
+    filed = loans.with_columns(id=pl.format("{}/{}.png", "split", "id"))
+    new, old = filed.drop("old", "split"), file(champion(filed, "id", "label"))
+    right = expected(loans, "test", "score", "old")
+    assert rows(load(new, baseline=old, split="id")) == right
+    assert rows(load(new[2::3], baseline=old)) == right
+    afresh = loans.with_columns(id=pl.format("{}/{}.png", pl.col("split").shuffle(1), "id"))
+    assert rows(load(afresh.drop("old"), baseline=file(champion(afresh, "id", "label")))) == right

@@ -65,6 +65,45 @@ def test_other_words_are_no_split(words, load):
     assert load(TABLE | {"kind": thirds(*words)}).split is None
 
 
+@pytest.mark.parametrize(
+    "path",
+    [
+        "{part}/a{i}.png",
+        "/data/training/{kind}/{part}2017/{i}.png",
+        "C:\\scans\\{part}\\{kind}\\x{i}.dcm",
+        "{root}{part}/{i}.jpg",
+        "images/{part}_{i}.png",
+    ],
+)
+def test_a_split_that_shows_only_in_paths_stops(path, load, refusal):
+    cells = zip(thirds("train", "val", "test"), ["cat", "train"] * 24, strict=True)
+    paths = [
+        path.format(part=part, kind=kind, i=i, root="disk/" * (i % 3))
+        for i, (part, kind) in enumerate(cells)
+    ]
+    table = TABLE | {"file": paths}
+    assert "--split file with --test-on test" in refusal(table)
+    cases = load(table, split="file", test_on="test")
+    assert (scores(cases), scores(cases.tuning)) == ({"score": A[32:]}, {"score": A[16:32]})
+    assert scores(load(table, split="none")) == {"score": A}
+
+
+@pytest.mark.parametrize(
+    "folders",
+    [("test",), ("train",), ("test/train", "test/bus", "test/car"), ("test_tube", "trainer")],
+)
+def test_other_paths_are_no_split(folders, load):
+    paths = [f"{folder}/{i}.png" for i, folder in enumerate(thirds(*folders))]
+    assert scores(load(TABLE | {"file": paths})) == {"score": A}
+
+
+@pytest.mark.parametrize("options", [{}, {"where": "set=test"}])
+def test_a_column_of_parts_outranks_the_folders(options, load):
+    paths = [f"{folder}/{i}.png" for i, folder in enumerate(["train", "test"] * 24)]
+    table = TABLE | {"file": paths, "set": thirds("train", "test")}
+    assert scores(load(table, **options)) == {"score": A[24:]}
+
+
 def test_where_keeps_rows(load, refusal):
     table = TABLE | {"site": thirds("Oslo", "Rome", "Bern"), "v=1": thirds(1.0, 2.0)}
     assert scores(load(table, where=["site=oslo", "site=Rome", "v=1=2"])) == {"score": A[24:32]}
@@ -92,6 +131,48 @@ def test_a_repeated_identifier_marks_clusters(name, load):
 def test_what_may_be_clusters_stops(extra, name, load, refusal):
     assert f"--cluster {name}" in refusal(STACKED | extra)
     assert load(STACKED | extra, cluster=name).cluster.column == name
+
+
+GRADED = np.digitize(A, [0.3, 0.5, 0.7]).tolist()
+
+
+@pytest.mark.parametrize("copies", [2, 3, 4])
+@pytest.mark.parametrize(("values", "shuffled"), [(A, False), (A, True), (GRADED, False)])
+def test_a_table_appended_to_itself_stops(values, shuffled, copies, load, refusal):
+    rows = np.tile(np.arange(48), copies)
+    rows = np.random.default_rng(0).permutation(rows) if shuffled else rows
+    table = {"row": range(len(rows)), "label": np.take(Y, rows), "score": np.take(values, rows)}
+    assert f"each case {copies} times" in refusal(table)
+    assert len(load(table, cluster="none").truth) == len(rows)
+
+
+def test_round_counts_of_a_few_grades_are_no_copies(load):
+    table = {name: np.repeat(cells, np.multiply(TALLY, 10)) for name, cells in COUNTED.items()}
+    assert len(load(table).truth) == 10 * sum(TALLY)
+
+
+@pytest.mark.parametrize("spell", [int, "S-{}".format])
+@pytest.mark.parametrize("shuffled", [False, True])
+def test_an_identifier_under_any_name_shows_in_the_scores(spell, shuffled, load, refusal):
+    rng = np.random.default_rng(3)
+    patient = np.repeat(np.arange(80), rng.integers(1, 6, 80))
+    patient = rng.permutation(patient) if shuffled else patient
+    label = rng.integers(0, 2, len(patient))
+    score = rng.normal(label + rng.normal(size=80)[patient], 0.8)
+    table = {"Study No": list(map(spell, patient + 1001)), "label": label, "score": score}
+    assert "--cluster 'Study No'" in refusal(table)
+    assert load(table, cluster="Study No").cluster.codes.max() == 79
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_what_a_score_depends_on_is_no_identifier(seed, load):
+    rng = np.random.default_rng(seed)
+    label, age, job = rng.integers(0, 2, 200), rng.integers(20, 90, 200), rng.integers(0, 26, 200)
+    score = rng.normal(5 + label + age / 15 + rng.normal(size=26)[job])
+    table = {"label": label, "score": score.round(seed % 3), "age": age}
+    table |= {"job": np.array([chr(97 + k) * 3 for k in job]), "tray": np.arange(200) // 4}
+    rows = np.argsort(table[("tray", "age", "job")[seed // 10]])
+    assert load({name: cells[rows] for name, cells in table.items()}).cluster is None
 
 
 def test_an_identifier_is_found_among_guessed_markers(refusal):

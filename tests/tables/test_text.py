@@ -153,7 +153,7 @@ def test_flaws_far_down_a_file_are_handled(encoding, load, refusal, monkeypatch)
     monkeypatch.setattr(text, "_BLOCK", 1000)
     rows = "".join(f'{i % 2},{i},"a\nb"\n' for i in range(400))
     start = f"label,score,note\n{rows}1,0.25,café\n0,7\n{rows}"
-    scores = load(start.encode(encoding)).models[0].scores[0]
+    scores = load(start.encode(encoding), cluster="none").models[0].scores[0]
     assert scores.tolist() == [*range(400), 0.25, 7, *range(400)]
     assert "line 1604:" in refusal(f"{start}1,oops,x\n".encode(encoding))
 

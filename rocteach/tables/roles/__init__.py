@@ -76,15 +76,15 @@ class KeptRows:
 class Roles:
     """The columns' roles so far, the rows that still count, and what was assumed on the way.
 
-    `answers` is the table that holds the truth: `table` itself, except with --truth. If the two
-    are `partly_shared`, each may have some cases that the other lacks.
+    `answers` is the table that holds the truth: `table` itself, except with --truth. If `table`
+    is a second file of scores, `first` has the first one's roles.
     """
 
     def __init__(
-        self, table: Table, answers: Table, options: Options, partly_shared: bool = False
+        self, table: Table, answers: Table, options: Options, first: "Roles | None" = None
     ) -> None:
         self.table, self.answers, self.options = table, answers, options
-        self.partly_shared = partly_shared
+        self.first = first
         self.columns = list(dict.fromkeys([*table.columns, *answers.columns]))
         self.rows = KeptRows(table)
         self.split: Split | None = None
@@ -116,10 +116,10 @@ class Roles:
     def named(self, name: str, role: str) -> Column:
         """The one column that an option names, in either file."""
         second = self.answers.matching(name) and not self.table.matching(name)
-        first, *others = (self.answers if second else self.table).find(name, flag(role))
+        column, *others = (self.answers if second else self.table).find(name, flag(role))
         if others:
-            raise first.origin.error(f"{quote(name)} has several columns; {flag(role)} takes one.")
-        return first
+            raise column.origin.error(f"{quote(name)} has several columns; {flag(role)} takes one.")
+        return column
 
     def give(self, role: str, columns: Iterable[Column], note: str = "") -> None:
         for column in columns:
@@ -144,7 +144,8 @@ class Roles:
         """The columns that may show how rows were sampled: free ones, and guessed markers."""
         guessed = self["score"] if not self.options.score and len(self["score"]) > 1 else []
         markers = [c for c in guessed if not conventions.has_possible_score_word(c.name)]
-        return [column for column in self.free() + markers if not column.block]
+        paths = [c for c in self["split"] if not c.has_at_most(50)]  # they still name the cases
+        return [column for column in self.free() + markers + paths if not column.block]
 
     def labels(self) -> np.ndarray:
         """A code for each row's label, or for its set of labels."""

@@ -52,9 +52,8 @@ def join(roles: Roles) -> None:
     rows = left.to_frame("key").join(lookup, "key", "left", maintain_order="left")["row"]
     absent = lookup["row"].filter(np.bincount(rows.drop_nulls(), minlength=len(lookup)) == 0)
     unlabelled = plural(rows.null_count(), "row")
-    mostly = roles.partly_shared and 2 * min(rows.null_count(), len(absent)) < min(
-        len(left), len(right)
-    )
+    # Two files of scores may each lack some of the other's cases.
+    mostly = roles.first and 2 * min(rows.null_count(), len(absent)) < min(len(left), len(right))
     if rows.has_nulls() and len(absent) and not mostly:  # the matches may be chance too
         raise key[0][0].error_at(
             rows.is_null().arg_true()[0],

@@ -1,5 +1,9 @@
 """Rows that are not independent, because the same case or the same subject comes again."""
 
+from functools import reduce
+from math import gcd
+from operator import and_
+
 import numpy as np
 import polars as pl
 
@@ -39,7 +43,7 @@ def find_cluster(roles: Roles) -> None:
         note = f"Took the rows that share a value of {quote(many[0].name)} as one cluster."
         return roles.give("cluster", many[:1], note)
     others = roles.evidence() + roles.own("id")
-    if found := many or repeated or [c for c in others if _acts_as_identifier(rows[c], labels)]:
+    if found := many or repeated or [c for c in others if _acts_as_identifier(roles, c, labels)]:
         cells, advice = rows[found[0]].cells, choices("--cluster", (c.name for c in found))
         raise rows[found[0]].error_at(
             (~cells.is_first_distinct() & cells.is_not_null()).arg_true()[0],
@@ -47,21 +51,91 @@ def find_cluster(roles: Roles) -> None:
             f"together, as one patient's do, add {advice}. If each row is an independent case, add "
             "--cluster none.",
         )
+    return _check_copies(roles, labels)
 
 
-def _acts_as_identifier(column: Column, labels: np.ndarray) -> bool:
-    """Many values, most of which repeat, and each keeps one label far beyond chance."""
-    if column.is_fractional or not _keeps_label(column, labels, 2000):
+def _check_copies(roles: Roles, labels: np.ndarray) -> None:
+    """Stop if each label and score comes some multiple of times, as in a table appended to itself.
+
+    By chance, a kind of row comes an even number of times at most half the time. So it takes many
+    kinds to show copies, unless the rows also come again in their order.
+    """
+    used = [c for role in ("count", "weight", "by", "time") for c in roles[role]]
+    columns = [pl.Series(labels), *(roles.rows[c].cells for c in roles.scores[:MANY] + used)]
+    kinds, copies = pl.zeros(len(labels), pl.Int8, eager=True), 0
+    for kind in range(1, MANY + 1):
+        row = kinds.arg_min() or 0
+        alike = reduce(and_, (cells.eq_missing(cells[row : row + 1]) for cells in columns))
+        if (copies := gcd(copies, int(alike.sum()))) == 1:
+            return
+        if (kinds := kinds.set(alike, kind)).min():  # every row has its kind
+            break
+    if kind == MANY or (kind > 5 and _is_tiled(kinds.to_numpy(), copies)):
+        raise roles.table.origin.error(
+            f"it seems to hold each case {copies:,} times, with the same label and scores. Copies "
+            "make intervals too narrow: remove them, or name an identifier with --cluster. If "
+            "each row is an independent case, add --cluster none."
+        )
+
+
+def _is_tiled(run: np.ndarray, copies: int) -> bool:
+    """Whether it is many rows, and then the same again. They may have come in pairs already."""
+    size = len(run) // copies
+    lengths = (size * k for k in range(1, copies) if copies % k == 0)
+    return size >= MANY and any((run[n:] == run[:-n]).all() for n in lengths)
+
+
+def _acts_as_identifier(roles: Roles, column: Column, labels: np.ndarray) -> bool:
+    """Many values, most of which repeat, whose rows have one label or like scores."""
+    key = roles.rows[column]
+    if key.is_fractional:
         return False
-    frame = pl.DataFrame({"key": column.cells, "label": labels})
-    frame = frame.filter(sampled(column) & (frame["label"] >= 0))
+    constant = _keeps_label(key, labels, 2000)
+    if not constant and key.cells.eq_missing(key.cells[:1]).sum() > 10 * MANY:  # a broad group
+        return False
+    kept = sampled(key) & pl.Series(labels >= 0)
+    frame = pl.DataFrame({"key": key.cells, "label": labels}).filter(kept)
     sizes, classes = (part.unique_counts().to_numpy() for part in frame)
-    if len(sizes) < MANY or frame.n_unique() > len(sizes) or 10 * sizes.max() > len(labels):
+    if len(sizes) < MANY or 10 * sizes.max() > len(labels):
         return False
-    # The chance that a group of this size would have one label, were the rows independent.
-    size, groups = np.unique(sizes, return_counts=True)
-    log_chance = np.logaddexp.reduce(np.outer(size, np.log(classes / len(frame))), axis=1)
-    return bool(2 * sizes[sizes > 1].sum() >= len(frame) and groups @ log_chance < np.log(1e-6))
+    if 2 * sizes[sizes > 1].sum() < len(frame):
+        return False
+    if constant and frame.n_unique() == len(sizes):
+        # The chance that a group of this size would have one label, were the rows independent.
+        size, groups = np.unique(sizes, return_counts=True)
+        log_chance = np.logaddexp.reduce(np.outer(size, np.log(classes / len(frame))), axis=1)
+        return bool(groups @ log_chance < np.log(1e-6))
+    # Words, or groups of more than a few rows that lie anyhow, are more often categories.
+    coded = frame["key"].cast(pl.String).str.contains(r"\d").all()
+    together = frame["key"].rle().len() == len(sizes)
+    scores = [c for c in roles.scores if c is not column and c.is_numeric]
+    if not (coded and scores) or sizes.mean() > (MANY if together or np.ptp(sizes) == 0 else 5):
+        return False
+    score = roles.rows[max(scores, key=lambda c: c.is_fractional)].numbers.values.filter(kept)
+    order = (key.numbers.values if key.is_numeric else key.cells).filter(kept)
+    return _scores_cluster(frame.with_columns(score=score, key=order), together)
+
+
+def _scores_cluster(frame: pl.DataFrame, in_order: bool) -> bool:
+    """Whether, given the labels, scores differ far more between values of the key than within one.
+
+    This is an analysis of variance on ranks. It compares each value only with the next, so that
+    a smooth effect, as of age or of time, counts for nothing: an identifier has no such order.
+    """
+    rank = ((pl.col("score").rank() - 0.5) / pl.len()).over("label")
+    frame = frame.drop_nulls().with_columns(rank=rank - 0.5)
+    groups = frame.group_by("key", maintain_order=True).agg(
+        size=pl.len(), mean=pl.mean("rank"), squares=pl.var("rank", ddof=0) * pl.len()
+    )
+    _, size, mean, squares = (c.to_numpy() for c in (groups if in_order else groups.sort("key")))
+    repeats = len(frame) - len(groups)
+    tied = 2 * frame["score"].unique_counts().to_numpy().max(initial=0) > len(frame)
+    if min(len(groups), repeats) < MANY or tied:  # a few rows would decide it
+        return False
+    within, overall = squares.sum() / repeats, np.mean(size * mean**2)
+    between = np.mean(np.diff(mean) ** 2 / (1 / size[1:] + 1 / size[:-1]))
+    se = np.sqrt(3 / len(groups) + 2 / repeats)  # of the logarithm of between / within
+    return bool(between > within * np.exp(3.5 * se) and 2 * between > overall + within)
 
 
 def is_irregular(run: np.ndarray) -> bool:
@@ -82,7 +156,7 @@ def check_recurring(roles: Roles) -> None:
     for column in roles.evidence() + ([] if roles.options.fold else roles["fold"]):
         if column not in ids and _recur(rows[column], [rows[c] for c in ids], labels):
             one = option("--where", f"{column.name}={rows[column].cells[0]}", True)
-            keys = ids or [c for c in roles.evidence() if _acts_as_identifier(rows[c], labels)]
+            keys = ids or [c for c in roles.evidence() if _acts_as_identifier(roles, c, labels)]
             cluster = option("--cluster", keys[0].name) if keys else "an identifier for --cluster"
             models = f" If those are models, add {option('--model', column.name)}."
             models = "" if roles["model"] else models

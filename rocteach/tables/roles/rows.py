@@ -1,14 +1,13 @@
 """Which rows count: those that --where asks for, in the test part of any split."""
 
-import re
 from collections.abc import Sequence
 
 from rocteach.options import NONE, Options
-from rocteach.tables import conventions
 from rocteach.tables.cases import Split
 from rocteach.tables.column import Column, names
 from rocteach.tables.origin import cell, choices, option, private
 from rocteach.tables.roles import KeptRows, Roles
+from rocteach.tables.roles.parts import last_part, parts_in, rank, suggests_split
 from rocteach.tables.table import RowNote
 from rocteach.wording import plural, quote, suggest
 
@@ -46,6 +45,7 @@ def keep_tested(roles: Roles) -> dict[str, KeptRows]:
     options, found, origin = roles.options, roles["split"], roles.table.origin
     if options.split is None:
         found = [c for c in roles.free() + roles["by"] if suggests_split(roles.rows[c])]
+        found = found or _split_paths(roles)[:1]
     if len(found) > 1:
         advice = choices("--split", (column.name for column in found))
         raise origin.error(f"{names(found, 'or')} could be the split. Add {advice}.")
@@ -58,10 +58,14 @@ def keep_tested(roles: Roles) -> dict[str, KeptRows]:
                 "that column out of --where."
             )
         return {}
-    column, parts = found[0], roles.rows[found[0]].groups
-    test = options.test_on or _last_part(roles.rows[column], certain=bool(roles["split"]))
+    column = parts_in(found[0])
+    parts, test = roles.rows[column].groups, options.test_on
+    # Files are often split afresh and left where they were, so folders alone settle nothing.
+    # Those of a second file are checked against the first.
+    if not test and (roles["split"] or roles.first or column is found[0]):
+        test = last_part(roles.rows[column], certain=bool(roles["split"]))
     if test is None:
-        likeliest = sorted(parts.names, key=_rank, reverse=True)
+        likeliest = sorted(parts.names, key=rank, reverse=True)
         raise column.error(
             f"seems to split the rows: it holds {parts.described()}. Which is the test part? Add "
             f"{option('--split', column.name)} with {choices('--test-on', likeliest, True)}. "
@@ -72,7 +76,7 @@ def keep_tested(roles: Roles) -> dict[str, KeptRows]:
     roles.rows, test = every.where(column, [level]), groups[level]
     left_out = len(parts.codes) - len(roles.rows[column].cells)
     note = f"Used the rows where {quote(column.name)} is {quote(test)}, and left out {left_out:,}."
-    roles.give("split", [column], note)
+    roles.give("split", found, note)
     earlier = _earlier_parts(column, parts.names, test, options)
     roles.split = Split(column.name, test, left_out, earlier.get("tuning"))
     return {name: every.where(column, [groups.index(part)]) for name, part in earlier.items()}
@@ -83,9 +87,9 @@ def _earlier_parts(
 ) -> dict[str, str]:
     """The training part and the tuning part, where just one of each comes before the test part."""
     found, tune = {}, options.tune_on
-    for rank, name in enumerate(("training", "tuning")):
-        same = [part for part in parts if _rank(part) == rank]
-        if len(same) == 1 and not 0 <= _rank(test) <= rank:
+    for order, name in enumerate(("training", "tuning")):
+        same = [part for part in parts if rank(part) == order]
+        if len(same) == 1 and not 0 <= rank(test) <= order:
             found[name] = same[0]
     if tune == NONE and not column.groups.find(NONE):
         found.pop("tuning", None)
@@ -105,33 +109,10 @@ def _earlier_parts(
     return found
 
 
-def suggests_split(column: Column) -> bool:
-    """Whether a column's name or its words say that it sorts rows into parts for a model."""
-    named = conventions.is_split(column.name) or conventions.is_split_flag(column.name)
-    if not (named or column.is_text or column.value_labels) or not column.has_at_most(50):
-        return False
-    parts = column.groups.names
-    if len(parts) == 1:  # unless the other rows are left empty
-        return (named or _rank(parts[0]) == 0) and bool(column.groups.codes.min() < 0)
-    worded = sum(map(conventions.has_part_word, parts))
-    return len(parts) > 1 and (named or (worded > 1 and 2 * worded >= len(parts)))
-
-
-def _rank(part: str) -> int:
-    return next((rank for rank, is_part in enumerate(conventions.PARTS) if is_part(part)), -1)
-
-
-def _last_part(column: Column, certain: bool) -> str | None:
-    """The test part, where every value is a word for a part and just one comes last."""
-    parts, name = column.groups, column.name
-    certain |= conventions.is_split(name)
-    no, yes = parts.find("0") or parts.find("no"), parts.find("1") or parts.find("yes")
-    sides = re.findall("train|test|val|out", name.lower())  # train_test names both
-    if certain and conventions.is_split_flag(name) and no and yes and len(parts.names) == 2:
-        return parts.names[(no if sides == ["train"] else yes)[0]] if len(sides) == 1 else None
-    ranks = list(map(_rank, parts.names))
-    certain |= any(part.lower().startswith("train") for part in parts.names)
-    last = max(ranks, default=0)
-    if certain and last > 0 and -1 not in ranks and ranks.count(last) == 1:
-        return parts.names[ranks.index(last)]
-    return None
+def _split_paths(roles: Roles) -> list[Column]:
+    """The columns whose paths put the kept rows in several parts, if nothing else splits them."""
+    if any(map(suggests_split, roles["where"])) or (roles.first and roles.first.split):
+        return []
+    unused = roles.free() + roles["id"] + roles["cluster"]
+    paths = {c: roles.rows[parts] for c in unused if (parts := parts_in(c)) is not c}
+    return [c for c, parts in paths.items() if parts.distinct > 1 and suggests_split(parts)]

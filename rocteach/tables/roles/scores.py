@@ -128,6 +128,5 @@ def _is_spoiled(column: Column) -> bool:
     """Whether it is empty, or holds text such as tensor(0.8)."""
     if not column.keys.count():
         return conventions.has_score_word(column.name)
-    return bool(column.cells.str.contains(r"^\D{0,20}\d+[.,]\d").any()) and not column.has_at_most(
-        2
-    )
+    wrapped = column.cells.str.contains(r"^\D{0,20}\d+[.,]\d").any()
+    return wrapped and not column.has_at_most(2)

@@ -22,8 +22,8 @@ from rocteach.tables.origin import choices
 from rocteach.tables.roles import Roles
 from rocteach.tables.roles.class_columns import has_class_columns
 from rocteach.tables.roles.indicators import Indicators, Truth, indicator_sets
+from rocteach.tables.roles.parts import suggests_split
 from rocteach.tables.roles.predicted import follows_from, is_prediction, may_be_calls, tool_layout
-from rocteach.tables.roles.rows import suggests_split
 from rocteach.wording import quote
 
 
@@ -47,7 +47,7 @@ def find_truth(roles: Roles) -> Truth:
         if may_be_calls(column, scores, layout, [c for c in others if not _is_copy(c, column)]):
             raise _which(others + named, f"{quote(column.name)} may be a predicted class")
 
-    # Beside a conventional name, it takes all of the outputs to point elsewhere.
+    # Rule 1. Beside a conventional name, it takes all of the outputs to point elsewhere.
     outputs = {c for c in scores if conventions.has_possible_score_word(c.name)}
     sets = indicator_sets(free, scores)
     for one in (one for one in sets if one.scores):
@@ -57,9 +57,11 @@ def find_truth(roles: Roles) -> Truth:
     every = all if named else any
     if found := [c for c in two if outputs and every(_is_named_after(s, c) for s in outputs)]:
         return _one(roles, found, "because the scores are named after it")
-    if named:
+
+    if named:  # rule 2
         return _one(roles, named, "from its name")
-    for one in sets:
+
+    for one in sets:  # rule 3
         array = any(column.block for column in one.columns.values())
         if (array or conventions.is_truth(one.name)) and one.one_hot():
             return _several(roles, one)
@@ -69,14 +71,13 @@ def find_truth(roles: Roles) -> Truth:
     if found := [column for column in sized if column.classes.keys in matching]:
         return _one(roles, found, "because its values match the columns of scores")
 
-    # A truth with a slip or an unknown in it must not leave a covariate as the only candidate.
+    # Rule 4. A truth with a slip or an unknown in it must not leave a covariate as the only one.
     rivals = [c for c in rest if _nearly_two_valued(c)]
     rivals += [c for c in free if conventions.is_usually_truth(c.name) and c not in predicted]
     numeric = [c for c in roles.free(roles.table) if c.is_numeric and not c.counts_rows]
     numeric = [c for c in roles.scores + numeric if c not in two]
-    if (
-        two and rivals and not (rivals == numeric and len(rivals) == 1)
-    ):  # unless it is all that could be the score
+    is_the_score = len(rivals) == 1 and rivals == numeric  # nothing else could be
+    if two and rivals and not is_the_score:
         raise _which(two + rivals, "no name settles it")
     if found := two or [c for c in rivals if c in few] or [c for c in sized if rest == [c]]:
         return _one(roles, found, "as the only column that could be")
