@@ -44,7 +44,7 @@ def _read(file: BinaryIO, origin: Origin, options: Options) -> Table:
     origin = replace(origin, decimal_comma=dialect.has_decimal_commas())
     types = _types(dialect, origin, options)
     frames: list[pl.DataFrame] = []
-    for block in _blocks(file, len(types)):
+    for block in _blocks(file, dialect.separator, types):
         try:
             frames.append(_cut(block, dialect.separator, types, origin))
         except csv.Error as error:
@@ -54,7 +54,7 @@ def _read(file: BinaryIO, origin: Origin, options: Options) -> Table:
                 "Close it, and double any quote inside a quoted cell."
             ) from None
     # A column that is text in any block becomes text in all, which loses no digit.
-    frame = pl.concat(frames or [pl.DataFrame(schema=types)], how="diagonal_relaxed")
+    frame = pl.concat(frames, how="diagonal_relaxed")
     widths = frame.drop_in_place(_WIDTH).fill_null(len(types)) if _WIDTH in frame else None
     origin = replace(origin, where=lambda row: f"line {dialect.skip + _lines(frame, row) + 1}")
     table = table_of(frame, dialect.layout, origin, widths)
@@ -76,18 +76,18 @@ def _occurrences(frame: pl.DataFrame, mark: str) -> int:
     return sum(int(text.str.count_matches(mark, literal=True).sum()) for text in texts)
 
 
-def _blocks(file: BinaryIO, columns: int) -> Iterator[bytes]:
-    """Whole lines, never ending inside quotes. Each block has a cost for every column."""
-    size = _BLOCK * (1 + columns // 200)
-    parts, quotes = [], 0
+def _blocks(file: BinaryIO, separator: str, types: Types) -> Iterator[bytes]:
+    """Whole lines, never ending inside quotes, under a header that sets the table's width."""
+    header = f"{separator.join(types)}\n".encode()
+    size = _BLOCK * (1 + len(types) // 200)  # each block has a cost for every column
+    parts, quotes = [header], 0
     while part := file.read(size):
         parts += [part, file.readline()]
         quotes += sum(text.count(b'"') for text in parts[-2:] if b'"' in text)
         if quotes % 2 == 0:
             yield b"".join(parts)
-            parts = []
-    if parts:
-        yield b"".join(parts)
+            parts = [header]
+    yield b"".join(parts)
 
 
 def _types(dialect: Dialect, origin: Origin, options: Options) -> Types:
@@ -118,7 +118,7 @@ def _cut(block: bytes, separator: str, types: Types, origin: Origin) -> pl.DataF
     if frame is None:
         frame = _with_polars(block, separator, dict.fromkeys(types, pl.String))
     if frame is None:
-        frame = _with_csv(block.decode(), separator, len(types), origin)
+        frame = _with_csv(block.decode(), separator, origin)
     return pl.DataFrame([_typed(cells, types.get(cells.name)) for cells in frame])
 
 
@@ -132,18 +132,17 @@ def _with_polars(block: bytes, separator: str, types: Types) -> pl.DataFrame | N
     if quoted and mark + b' "' in block:  # polars would keep the quotes of `1, "a"`
         return None
     missing = {key: "NA" for key, dtype in types.items() if dtype != pl.String}
+    nulls = missing if missing and b"N" in block and b"NA" in block else None
     try:
-        text = separator.join(types).encode() + b"\n" + block
-        nulls = missing if missing and b"N" in block and b"NA" in block else None
-        frame = pl.read_csv(text, separator=separator, schema=types, null_values=nulls)
+        frame = pl.read_csv(block, separator=separator, schema=types, null_values=nulls)
     except pl.exceptions.PolarsError:
         return None
     if quoted and _swallows_rows(frame, separator):
         return None
     if frame.to_series(-1).has_nulls():
         # polars pads a short row silently, and a row of NA would pass for a blank one.
-        separators = block.count(mark) - _occurrences(frame, separator)
-        if separators != (frame.width - 1) * (frame.height - int(blank_rows(frame).sum())):
+        rows = 1 + frame.height - int(blank_rows(frame).sum())
+        if block.count(mark) - _occurrences(frame, separator) != rows * (frame.width - 1):
             return None
     return frame
 
@@ -158,24 +157,28 @@ def _swallows_rows(frame: pl.DataFrame, separator: str) -> bool:
     return False
 
 
-def _with_csv(text: str, separator: str, columns: int, origin: Origin) -> pl.DataFrame:
+def _with_csv(text: str, separator: str, origin: Origin) -> pl.DataFrame:
+    rows = _rows(text, separator)
+    widths = pl.Series(_WIDTH, list(map(len, rows)))
+    origin.check_size(len(rows), max(map(len, rows)))
+    columns = enumerate(zip_longest(*rows, fillvalue=""))
+    frame = pl.DataFrame({str(i): cells for i, cells in columns})
+    return frame.select(pl.all().replace("", None)).with_columns(widths).slice(1)
+
+
+def _rows(text: str, separator: str) -> list[list[str]]:
     """Raises `csv.Error` with the number of the line at which a quote opens and never closes."""
     lines = io.StringIO(text, newline=None).readlines()
+    unpaired = '"' in text and any(line.count('"') % 2 for line in lines)
+    if unpaired and len({line.count(separator) for line in lines if line.strip()}) == 1:
+        # Every line is a whole row, so the quotes are only text.
+        return [line.rstrip("\n").split(separator) for line in lines]
+    if '" ' in text and separator != " ":
+        lines = [re.sub(rf'" +(?={re.escape(separator)}|$)', '"', line) for line in lines]
     rows: list[list[str]] = []
-    uneven = any(line.count(separator) != columns - 1 for line in lines if line.strip())
-    if not uneven and any(line.count('"') % 2 for line in lines):  # the quotes are only text
-        rows = [line.rstrip("\n").split(separator) for line in lines]
-    else:
-        if separator != " ":
-            lines = [re.sub(rf'" +(?={re.escape(separator)}|$)', '"', line) for line in lines]
-        try:
-            rows.extend(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
-        except csv.Error:
-            inside = sum(cell.count("\n") for row in rows for cell in row)
-            raise csv.Error(len(rows) + inside + 1) from None
-    width = max(columns, *map(len, rows))
-    origin.check_size(len(rows), width)
-    cells = zip_longest(*rows, [""] * width, fillvalue="")
-    frame = pl.DataFrame({str(i): column[:-1] for i, column in enumerate(cells)})
-    widths = pl.Series(_WIDTH, list(map(len, rows)))
-    return frame.select(pl.all().replace("", None)).with_columns(widths)
+    try:
+        rows.extend(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        inside = sum(cell.count("\n") for row in rows for cell in row)
+        raise csv.Error(len(rows) + inside) from None
+    return rows
