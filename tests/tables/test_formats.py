@@ -211,6 +211,12 @@ def test_scores_are_found_however_they_are_packed(kind, load, tmp_path):
         assert (cases.truth.tolist(), [m.scores[0].tolist() for m in cases.models]) == (Y, [P])
 
 
+def test_a_matrix_in_each_cell_is_not_taken_for_its_first_row(refusal):
+    matrices = [[[1 - p, p], [p, 1 - p]] for p in P]
+    for cells in (matrices, list(map(str, matrices))):
+        assert "not a number" in refusal({"label": Y, "score": cells}, score="score")
+
+
 def test_a_matlab_string_beside_the_arrays_is_passed_over(load, tmp_path):
     def element(kind, data):
         return struct.pack("<II", kind, len(data)) + data + bytes(-len(data) % 8)

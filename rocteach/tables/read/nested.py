@@ -12,7 +12,8 @@ from rocteach.tables.numbers import without_missing
 from rocteach.tables.origin import LIMITS, Origin
 
 _NUMBER = r"[-+]?(?:[\d.]+(?:e[-+]?\d+)?|nan|inf)"
-_VECTOR = rf"(?is)^(?:[a-z]+\()?\[+\s*({_NUMBER}(?:[,;\s]+{_NUMBER})*)\s*\]+(?:,.*)?\)?$"
+# One row of numbers, bare or in a call such as array([0.2, 0.8], dtype=float32).
+_VECTOR = rf"(?is)^(?:[a-z]+\()?\[+\s*({_NUMBER}(?:[,;\s]+{_NUMBER})*)\s*\]+(?:,\s*[a-z].*)?\)?$"
 
 
 def columns_of(named: Iterable[tuple[str, pl.Series]], origin: Origin) -> tuple[Column, ...]:
