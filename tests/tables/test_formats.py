@@ -50,6 +50,8 @@ WRITERS = {
     "wrapped.json": lambda path: path.write_text(json.dumps({"run": 3, "results": RECORDS})),
     "lists.json": lambda path: path.write_text(json.dumps(FRAME.to_dict("list"))),
     "pandas.json": lambda path: path.write_text(json.dumps(FRAME.to_dict())),
+    "index.json": lambda path: path.write_text(json.dumps(FRAME.to_dict("index"))),
+    "rows.json": lambda path: path.write_text(json.dumps({"rows": FRAME.to_numpy().tolist()})),
     "split.json": lambda path: path.write_text(json.dumps(FRAME.to_dict("split"))),
     "a.jsonl": lambda path: path.write_text("\n\n".join(map(json.dumps, RECORDS))),
     "a.sav": lambda path: pyreadstat.write_sav(FRAME, path),

@@ -92,6 +92,7 @@ def test_each_way_of_saving_gives_the_same_cases(kind, load):
         ("id,y,p / P1,1,0.9 / P2,0,0.4 / P3,1,0.3 / P4,0,0.1 / Högst,1,0.9", "line 6 could be"),
         ("who,y,p / a,1,0.9 / b,0,0.4 / c,1,0.3 / d,0,0.1 / Min,0,0.1 / Max,1,0.9", "line 6 and"),
         ("y,a,b / 1,0.9,0.8 / 0,0.3,0.2 / y,b,a / 1,0.5,0.6 / 0,0.2,0.1", "in another order"),
+        ("who,y,p / Al, Jr,1,0.9 / b,0,0.4 / c,1,0.3 / d,0,0.1 / e,1,0.5", "line 2 has 4 cells"),
         ("y,p,note / 1,0.9, / 0,0.3, / 1,0,5, / 0,0.2,", "line 4 has 4 cells"),
         ("y p age / 1 0.9 40 / 0      51 / 1 0.5 62 / 0 0.2 47", "line 3 lacks a cell"),
         ("y;p / 1;1.250 / 0;990 / 1;2.100 / 0;40", "thousands mark"),

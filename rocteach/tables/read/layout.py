@@ -68,6 +68,10 @@ class _Body:
         wide = 2 * len(row) > self.width and not row[0].startswith("# ")
         return wide and numbers and not self.words(row)
 
+    def is_case(self, row: Row) -> bool:
+        """Titles and units have neither a label nor a score. A stray separator moves both along."""
+        return self.has_score(row) or self.has_label(row) or self.has_label(row[-self.width :])
+
     def counts_columns(self, row: Row) -> bool:
         """Whether a row ends in 0, 1, 2…, which is how pandas names columns."""
         digits = [cell for cell in row if is_number(cell)]
@@ -87,8 +91,7 @@ def find_layout(grid: list[Row]) -> Layout:
     body = _Body(list(rows.values()))
     header, doubtful = _header(rows, body)
     below = [i for i in rows if header is None or i > header]
-    # Titles and units are the rows that have neither a label nor a score.
-    cases = (i for i in below if body.has_score(rows[i]) or body.has_label(rows[i]))
+    cases = (i for i in below if body.is_case(rows[i]))
     start = next(cases, below[0] if below else len(grid))
     names = [""] * body.width if header is None else _names(rows[header], body.width)
     # R writes no name above its row names, and no separator for one either.
