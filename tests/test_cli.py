@@ -20,7 +20,8 @@ def test_summary_prints_the_answer_and_the_equations(capsys):
     assert run(["summary", HANLEY]) == 0
     out, err = capsys.readouterr()
     assert "0.893" in out
-    assert "At rating ≥ 4: a = 44, b = 7, c = 13, d = 45" in out
+    counts = "rating ≥ 4 Hits (a) 44 Misses (b) 7 False alarms (c) 13 Correct rejections (d) 45"
+    assert counts in " ".join(word for word in out.split() if word.strip("-"))
     assert "C.7 Precision" in out
     assert err == ""
 

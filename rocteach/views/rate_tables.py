@@ -1,7 +1,7 @@
 """The tables of thresholds, and of the counts and rates there."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from rocteach.core.confusion import Confusion
 from rocteach.evaluation.results import Evaluation, Result
@@ -23,6 +23,12 @@ from rocteach.views.equations import LETTERS, RATES, rate_text, rate_title
 from rocteach.wording import amount, decimal, given_percent
 
 Chosen = tuple[Result, OperatingPoint]  # a model or a label, and one of its thresholds
+_COUNTS = {
+    "tp": "Hits (a)",
+    "fn": "Misses (b)",
+    "fp": "False alarms (c)",
+    "tn": "Correct rejections (d)",
+}
 
 
 def threshold_tables(evaluation: Evaluation) -> Iterator[Table]:
@@ -115,13 +121,15 @@ def _what_calls_say(result: Result, point: OperatingPoint) -> dict[str, Estimate
     return cells
 
 
-def count_cells(matrix: Confusion) -> dict[str, str]:
-    return {letter: amount(getattr(matrix, count)) for count, letter in LETTERS.items()}
+def count_cells(matrix: Confusion, titles: Mapping[str, str] = LETTERS) -> dict[str, str]:
+    return {title: amount(getattr(matrix, count)) for count, title in titles.items()}
 
 
 def counts_table(chosen: Sequence[Chosen], caption: str) -> Table:
     """A column for each threshold, with its four counts and every rate."""
-    columns = [count_cells(point.matrix) | every_rate(result, point) for result, point in chosen]
+    columns = [
+        count_cells(point.matrix, _COUNTS) | every_rate(result, point) for result, point in chosen
+    ]
     header = ["Count or rate", *(point.cut_off.rule(LONGEST_NAME) for _, point in chosen)]
     return Table(header, [[name, *(one[name] for one in columns)] for name in columns[0]], caption)
 

@@ -153,7 +153,7 @@ def _threshold(evaluation: Evaluation, best: Result) -> str:
     if math.isnan(point.threshold):
         text = f"{aim} calls nothing positive, so {say.name(best)} finds no case under that rule."
         return f"{text} No threshold is that precise." if point.rule == "min-precision" else text
-    text = f"{aim} is {say.rule(best)}. {_rates(evaluation, best)}"
+    text = f"{aim} is {point.cut_off.rule()}. {_rates(evaluation, best)}"
     sensitivity, specificity, basis = point.tpr.value, point.tnr.value, "those rates"
     if fresh := _out_of_sample(point):
         sensitivity, specificity, basis = fresh.tpr, fresh.tnr, "the out-of-sample rates"

@@ -57,7 +57,7 @@ def _threshold(evaluation: Evaluation, model: Result) -> str:
         return f"{point.subject} calls nothing positive."
     where = f", as chosen on {say.tuning_rows(evaluation)}," if point.tuning else ""
     text = (
-        f"Calling a case positive when {say.rule(model)}{where} finds {amount(point.tp)} of"
+        f"Calling a case positive when {point.cut_off.rule()}{where} finds {amount(point.tp)} of"
         f" {plural(point.tp + point.fn, 'positive')} with {plural(point.fp, 'false alarm')}"
         f"{say.by_weight(evaluation)}"
     )

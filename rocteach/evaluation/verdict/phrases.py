@@ -4,7 +4,6 @@ import math
 
 from rocteach.core.curve import Curve
 from rocteach.evaluation.results import Evaluation, Result
-from rocteach.evaluation.rules import OperatingPoint
 from rocteach.stats.intervals import Estimate, Write
 from rocteach.wording import (
     class_words,
@@ -97,19 +96,9 @@ def scores(result: Result, model: str) -> list[tuple[str, Result]]:
     return [(f"{model} for {quote(label.name)}", label) for label in labels] or [(model, result)]
 
 
-def rule(model: Result, width: int = 120, point: OperatingPoint | None = None) -> str:
-    """A model's threshold rule, with a long name cut short and the number kept whole."""
-    return (point or model.points[0]).cut_off.rule(width)
-
-
 def by_weight(evaluation: Evaluation) -> str:
     """What must follow a share or a count of cases, if they are weighted."""
     return " by weight" if evaluation.data.weight else ""
-
-
-def cut_off(model: Result) -> str:
-    """A model's threshold rule without its name, such as "≥ 0.35"."""
-    return model.points[0].cut_off.bound
 
 
 def classes(curve: Curve) -> tuple[str, str]:
