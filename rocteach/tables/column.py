@@ -55,6 +55,7 @@ class Column:
     origin: Origin
     block: str = ""  # the two-dimensional array that this is one column of
     value_labels: Mapping[str, str] = field(default_factory=dict)  # SPSS's names for its codes
+    place: int = 0  # which cell of a row it comes from, counting from 1; a cell may give several
 
     def take(self, rows: pl.Series) -> "Column":
         """These rows, with an empty cell wherever `rows` is null."""

@@ -122,8 +122,10 @@ def _note_shared_clusters(reading: Reading) -> None:
 def _check_short_rows(roles: Roles) -> None:
     """A short row may lack any of its cells, which matters only if it lacks one that is used."""
     for table in (roles.table, roles.answers):
-        row, cells = table.short_row or (0, len(table.columns))
-        if lost := [column for column in table.columns[cells:] if column in roles.taken]:
+        if table.short_row is None:
+            continue
+        row, cells = table.short_row
+        if lost := [c for c in table.columns if c.place > cells and c in roles.taken]:
             raise table.origin.error(
                 f"{table.origin.where(row)} has only {plural(cells, 'cell')}, and ends before "
                 f"column {quote(lost[0].name)}. Complete it, with NA for a missing value."

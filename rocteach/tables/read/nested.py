@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from datetime import time
 
 import polars as pl
@@ -22,7 +23,8 @@ def columns_of(named: Iterable[tuple[str, pl.Series]], origin: Origin) -> tuple[
     for place, (name, cells) in enumerate(named, start=1):
         name = " ".join(name.split())
         if name or cells.count():
-            columns.extend(_flat(name or f"column {place}", cells, origin))
+            flat = _flat(name or f"column {place}", cells, origin)
+            columns += [replace(column, place=place) for column in flat]
         origin.check_size(len(cells), len(columns))
     return tuple(columns)
 
