@@ -60,6 +60,9 @@ def _check_copies(roles: Roles, labels: np.ndarray) -> None:
     By chance, a kind of row comes an even number of times at most half the time. So it takes many
     kinds to show copies, unless the rows also come again in their order.
     """
+    first = roles.rows[roles.scores[0]].cells
+    if first.eq_missing(first[:1]).sum() == 1:  # which usually settles it at once
+        return
     used = [c for role in ("count", "weight", "by", "time") for c in roles[role]]
     columns = [pl.Series(labels), *(roles.rows[c].cells for c in roles.scores[:MANY] + used)]
     kinds, copies = pl.zeros(len(labels), pl.Int8, eager=True), 0
@@ -156,7 +159,8 @@ def check_recurring(roles: Roles) -> None:
     for column in roles.evidence() + ([] if roles.options.fold else roles["fold"]):
         if column not in ids and _recur(rows[column], [rows[c] for c in ids], labels):
             one = option("--where", f"{column.name}={rows[column].cells[0]}", True)
-            keys = ids or [c for c in roles.evidence() if _acts_as_identifier(roles, c, labels)]
+            steady = (c for c in roles.evidence() if _keeps_label(rows[c], labels))
+            keys = ids or [c for c in steady if _acts_as_identifier(roles, c, labels)]
             cluster = option("--cluster", keys[0].name) if keys else "an identifier for --cluster"
             models = f" If those are models, add {option('--model', column.name)}."
             models = "" if roles["model"] else models
