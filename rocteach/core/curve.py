@@ -36,7 +36,8 @@ def auc(
     """Az (AUC): the chance that a random positive outscores a random negative, a tie counting half.
 
     1 is perfect and 0.5 is chance. A score that points the wrong way gives less, and is never
-    flipped. The arguments are those of `roc`.
+    flipped. The arguments are as for `roc`. Without weights or counts the pairs are counted
+    directly, which is quicker than building the curve and gives the same area.
 
     >>> auc(["no", "yes", "no", "yes"], [1, 2, 2, 3])
     0.875

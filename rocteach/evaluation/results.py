@@ -92,7 +92,7 @@ class Result:
     area: Area = unsaved(NO_AREA)
     methods: tuple[Method, ...] = unsaved(())
 
-    # Two classes
+    # Two classes, set by `measure`
     positives: int | None = None
     negatives: int | None = None
     prevalence: float | None = None  # where there is a threshold; by weight, if weighted
@@ -115,13 +115,13 @@ class Result:
     net_benefit: Line | None = unsaved()  # at each risk
     net_benefit_of_all: Line | None = unsaved()  # of calling every case positive
 
-    # Several classes or labels
+    # Several classes or labels, set by `measure`
     classes: tuple["Result", ...] = ()
     hand_till: Estimate | None = None
     micro: float | None = None
     confusion: np.ndarray | None = field(default=None, repr=False, compare=False)
 
-    # A whole model
+    # A whole model, set by `assess`
     rows: int | None = None
     dropped: int | None = None
     unscored: int | None = None  # the labelled cases that it gave no score
@@ -132,7 +132,7 @@ class Result:
     folds: tuple["Result", ...] = ()
     fold_spread: Spread | None = None
 
-    # A slice, which is a group or a period
+    # A slice, which is a group or a period, set by `with_slices`
     by: str | None = None
     tested: bool = unsaved(False)  # whether its area could be compared with the others'
     difference: Estimate | None = None  # its area minus the mean of the others'
@@ -169,6 +169,12 @@ class Result:
     def points(self) -> tuple[OperatingPoint, ...]:
         """Its operating points, however many it has."""
         return self.operating_points or tuple(filter(None, [self.operating_point]))
+
+    @property
+    def brier_of_guessing(self) -> float:
+        """The Brier score of giving every case the prevalence as its probability."""
+        assert self.prevalence is not None
+        return self.prevalence * (1 - self.prevalence)
 
     @property
     def has_area(self) -> bool:

@@ -28,7 +28,9 @@ def plain(value: Any) -> Any:
     if isinstance(value, tuple):
         return [plain(item) for item in value]
     if is_dataclass(value):
-        parts = ((f.name, getattr(value, f.name)) for f in fields(value) if not f.metadata)
+        parts = (
+            (f.name, getattr(value, f.name)) for f in fields(value) if "unsaved" not in f.metadata
+        )
         return {
             name: plain(part)
             for name, part in parts

@@ -107,9 +107,10 @@ class Sample:
     def influence(self, of_case: np.ndarray, classes: np.ndarray | None = None) -> np.ndarray:
         """Each independent unit's influence on an estimate, from that of one case in each row.
 
-        Every variance comes through here. Influences add and subtract as their estimates do,
-        so a difference or a mean of areas needs no formula of its own. Clusters need `classes`,
-        which marks the sets of rows whose influences are measured from their own mean.
+        Every variance that is estimated from the cases comes through here. Influences add and
+        subtract as their estimates do, so a difference or a mean of areas needs no formula of its
+        own. Clusters need `classes`, which marks the sets of rows whose influences are measured
+        from their own mean.
         """
         if self.clusters is not None:
             if self.clustered:

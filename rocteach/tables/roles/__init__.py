@@ -78,6 +78,8 @@ class Roles:
 
     `answers` is the table that holds the truth: `table` itself, except with --truth. If `table`
     is a second file of scores, `first` has the first one's roles.
+
+    A role is an option's name, as in `roles["score"]`, or "unused". `resolve` fills them in.
     """
 
     def __init__(

@@ -63,7 +63,7 @@ def _reading(evaluation: Evaluation, results: Sequence[Result]) -> Iterator[str]
             f"Scores between 0 and 1 are read here as probabilities. {whose(model)}"
             f" Brier score, the mean squared error, is {decimal(model.brier, places)}."
             " Lower is better, and giving every case the same probability would score"
-            f" {decimal(model.prevalence * (1 - model.prevalence), places)}. The decision curve is"
+            f" {decimal(model.brier_of_guessing, places)}. The decision curve is"
             " for someone who would act at a given risk: a model is worth using where its line is"
             " above both acting on everyone and acting on no one."
         )
