@@ -18,7 +18,6 @@ from rocteach.tables.resolve import Reading, check_two_classes
 from rocteach.tables.roles import KeptRows, Roles
 from rocteach.tables.roles.join import join
 from rocteach.tables.roles.models import all_of
-from rocteach.tables.roles.parts import parts_in
 from rocteach.tables.table import Table
 from rocteach.wording import listing, plural, quote, suggest
 
@@ -99,7 +98,7 @@ def _check_splits(new: Reading, old: Reading, link: np.ndarray) -> None:
 
 
 def _tested(column: Column, split: Split | None) -> np.ndarray:
-    parts = parts_in(column).groups
+    parts = column.groups
     return np.isin(parts.codes, parts.find(str(split and split.test)))
 
 

@@ -113,7 +113,10 @@ def add_tuning_file(first: Reading) -> None:
         )
     same = (replace(models[canonical(model.name)], name=model.name) for model in cases.models)
     first.parts["tuning"] = replace(tuning, models=tuple(same))
-    roles.cite("The thresholds are chosen on", table, other.roles.notes)
+    notes, split = other.roles.notes, other.roles.split
+    if split and part == "tuning":  # its own notes are about its last part
+        notes = [f"Used the rows where {quote(split.column)} is {quote(split.tune)}."]
+    roles.cite("The thresholds are chosen on", table, notes)
     roles.split = Split(None, None, 0, tuning.name)
 
 

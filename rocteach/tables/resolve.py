@@ -13,7 +13,7 @@ from rocteach.tables.roles import KeptRows, Roles, repeats, sampling
 from rocteach.tables.roles.join import join
 from rocteach.tables.roles.missing import check_missing_codes
 from rocteach.tables.roles.models import CaseReader
-from rocteach.tables.roles.rows import keep_tested, keep_wanted
+from rocteach.tables.roles.rows import check_paths, keep_tested, keep_wanted
 from rocteach.tables.roles.scores import find_scores
 from rocteach.tables.roles.stacked import unstack
 from rocteach.tables.roles.truth import find_truth
@@ -45,6 +45,7 @@ def resolve(roles: Roles) -> Reading:
     keep_wanted(roles)
     others = keep_tested(roles)
     sampling.find_fold(roles)
+    check_paths(roles)
     outputs = find_scores(roles, truth)
     _check_short_rows(roles)
     stops: list[InputError] = []

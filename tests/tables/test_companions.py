@@ -198,11 +198,18 @@ def test_a_split_under_another_name_must_agree_too(load, refusal, loans, file):
     assert "disagree on 1 test case" in refusal(moved, baseline=file(old))
 
 
-def test_a_baseline_may_be_split_by_its_paths(load, loans, file):
+def test_a_second_files_paths_never_choose_its_rows(load, refusal, loans, file):
     filed = loans.with_columns(id=pl.format("{}/{}.png", "split", "id"))
     new, old = filed.drop("old", "split"), file(champion(filed, "id", "label"))
     right = expected(loans, "test", "score", "old")
-    assert rows(load(new, baseline=old, split="id")) == right
-    assert rows(load(new[2::3], baseline=old)) == right
+    assert "--split none" in refusal(new[2::3], baseline=old)
+    assert "--split none" in refusal(new[2::3], tune_on=file(new.filter(loans["split"] != "test")))
     afresh = loans.with_columns(id=pl.format("{}/{}.png", pl.col("split").shuffle(1), "id"))
     assert rows(load(afresh.drop("old"), baseline=file(champion(afresh, "id", "label")))) == right
+
+
+def test_a_tuning_file_names_the_part_that_it_used(load, loans, file):
+    first = loans.filter(split="test").drop("split", "old").with_columns(id="x" + pl.col("id"))
+    cases = load(first, tune_on=file(loans.drop("old")))
+    [note] = [note for note in cases.assumptions if "Used the rows" in note]
+    assert '"test"' not in note and f'"{loans["split"][1]}"' in note

@@ -1,5 +1,7 @@
 """Rows that are not independent test cases are handled, or the command stops. All simulated."""
 
+from datetime import date, timedelta
+
 import numpy as np
 import pytest
 
@@ -73,6 +75,10 @@ def test_other_words_are_no_split(words, load):
         "C:\\scans\\{part}\\{kind}\\x{i}.dcm",
         "{root}{part}/{i}.jpg",
         "images/{part}_{i}.png",
+        "{part}_images/{i}.png",
+        "img_{i}_{part}.png",
+        "split={part}/{i}.jpg",
+        "{part}A/{i}.jpg",
     ],
 )
 def test_a_split_that_shows_only_in_paths_stops(path, load, refusal):
@@ -82,15 +88,22 @@ def test_a_split_that_shows_only_in_paths_stops(path, load, refusal):
         for i, (part, kind) in enumerate(cells)
     ]
     table = TABLE | {"file": paths}
-    assert "--split file with --test-on test" in refusal(table)
-    cases = load(table, split="file", test_on="test")
-    assert (scores(cases), scores(cases.tuning)) == ({"score": A[32:]}, {"score": A[16:32]})
+    assert "add a column split that says train or test" in refusal(table)
+    assert scores(load(table | {"split": thirds("train", "val", "test")})) == {"score": A[32:]}
+    assert scores(load(table | {"fold": [1, 2, 3] * 16})) == {"score": A}
     assert scores(load(table, split="none")) == {"score": A}
 
 
 @pytest.mark.parametrize(
     "folders",
-    [("test",), ("train",), ("test/train", "test/bus", "test/car"), ("test_tube", "trainer")],
+    [
+        ("test",),
+        ("train",),
+        ("test/train", "test/bus", "test/car"),
+        ("test_tube", "trainer"),
+        ("dev-a", "test-b", "prod-c"),
+        ("train", "test", "blog"),
+    ],
 )
 def test_other_paths_are_no_split(folders, load):
     paths = [f"{folder}/{i}.png" for i, folder in enumerate(thirds(*folders))]
@@ -157,11 +170,28 @@ def test_an_identifier_under_any_name_shows_in_the_scores(spell, shuffled, load,
     rng = np.random.default_rng(3)
     patient = np.repeat(np.arange(80), rng.integers(1, 6, 80))
     patient = rng.permutation(patient) if shuffled else patient
-    label = rng.integers(0, 2, len(patient))
+    label = (rng.normal(rng.normal(size=80)[patient], 0.7) > 0).astype(int)
     score = rng.normal(label + rng.normal(size=80)[patient], 0.8)
     table = {"Study No": list(map(spell, patient + 1001)), "label": label, "score": score}
     assert "--cluster 'Study No'" in refusal(table)
     assert load(table, cluster="Study No").cluster.codes.max() == 79
+
+
+@pytest.mark.parametrize("layout", ["%Y-%m-%d", "%d-%b-%Y", "%d/%m/%Y", None])
+def test_days_that_differ_are_no_identifier(layout, load, refusal):
+    rng = np.random.default_rng(3)
+    day = np.repeat(np.arange(150), 4)
+    label = (rng.normal(rng.normal(size=150)[day], 0.7) > 0).astype(int)
+    table = {"label": label, "score": rng.normal(label + rng.normal(size=150)[day], 0.8)}
+    dates = [date(2026, 1, 1) + timedelta(int(k)) for k in day]
+    assert "--cluster when" in refusal(table | {"when": day + 1001})
+    assert load(table | {"when": [f"{d:{layout}}" if layout else d for d in dates]}).cluster is None
+
+
+@pytest.mark.parametrize("leaves", [(0, 0.03, 0.946), (0.02, 0.96, 0.99), (0.01, 0.02, 0.5)])
+def test_a_trees_far_leaf_is_no_missing_code(leaves, load):
+    table = {"label": Y, "score": list(leaves) * 16}
+    assert scores(load(table)) == {"score": table["score"]}
 
 
 @pytest.mark.parametrize("seed", range(30))

@@ -83,7 +83,7 @@ def _codes_at(rising: np.ndarray, counts: np.ndarray, sign: int) -> int:
             nines and gap >= (span / 2 if codes[0] < 0 else span)
         ):
             return size
-        certainty = codes[0] in (0, 1) and abs(rest[-1]) <= 1  # as a probability may well be
-        if size == 1 and counts[0] > 1 and gap >= 10 * span and not certainty:
+        probability = 0 <= codes[0] <= 1 and abs(rest[-1]) <= 1  # a tree's leaves can lie far apart
+        if size == 1 and counts[0] > 1 and gap >= 10 * span and not probability:
             return size
     return 0

@@ -1,12 +1,13 @@
 """Whether a column sorts the rows into parts, such as train and test, and which is tested."""
 
 import re
-from dataclasses import replace
 
 import polars as pl
 
 from rocteach.tables import conventions
 from rocteach.tables.column import Column
+
+_TRAINING, _HELD_OUT = "train(ing)?", "test(ing)?|val(id|idation)?|dev|holdout"
 
 
 def rank(part: str) -> int:
@@ -26,35 +27,20 @@ def suggests_split(column: Column) -> bool:
     return len(parts) > 1 and (named or (worded > 1 and 2 * worded >= len(parts)))
 
 
-def parts_in(column: Column) -> Column:
-    """The parts that paths such as train/a.png or test_07.png show, or else the column itself."""
-    if not column.is_text:
-        return column
-    cells = column.cells
-    sample = cells.gather_every(len(cells) // 4000 * 2 + 1).append(cells.tail(1))
-    examples = sample.filter(sample.str.contains("(?i)train|test"))
-    if examples.is_empty() or suggests_split(column):
-        return column
-    steps = _steps(examples.head(1))[0]
-    depths = [depth for depth, step in enumerate(steps) if rank(step) >= 0]
-    # The paths may differ in length, so a part's place is counted from either end.
-    places = depths + [depth - len(steps) for depth in depths]
-    tried = {place: replace(column, cells=_step(sample, place)) for place in places}
-    fitting = [place for place, one in tried.items() if one.distinct > 1 and suggests_split(one)]
-    if not fitting:
-        return column
-    best = max(fitting, key=lambda place: sum(rank(step or "") >= 0 for step in tried[place].cells))
-    return replace(column, cells=_step(cells, best))
+def shows_split(column: Column) -> bool:
+    """Whether some paths, such as test/a.png, name a held-out part, and all the others training."""
 
+    def mentions(paths: pl.Series, words: str) -> pl.Series:
+        spaced = paths.str.replace_all("([a-z])([A-Z])", "$1 $2").str.replace_all("[\\d_]", " ")
+        return spaced.str.count_matches(rf"(?i)\b({words})\b")
 
-def _steps(paths: pl.Series) -> pl.Series:
-    """Each path's folders and file, up to any number in their names."""
-    bare = paths.str.replace_all("\\", "/", literal=True).str.replace_all(r"[ _-]*\d[^/]*", "")
-    return bare.str.split("/")
-
-
-def _step(paths: pl.Series, place: int) -> pl.Series:
-    return _steps(paths).list.get(place, null_on_oob=True)
+    paths = column.cells.drop_nulls()
+    if not (column.is_text and mentions(paths.head(20), f"{_TRAINING}|{_HELD_OUT}").min()):
+        return False
+    # A folder that all the paths share says nothing, whatever it is called.
+    counts = (mentions(paths, words) for words in (_TRAINING, _HELD_OUT))
+    training, held_out = (count > count.min() for count in counts)
+    return held_out.any() and (training | held_out).all()
 
 
 def last_part(column: Column, certain: bool) -> str | None:

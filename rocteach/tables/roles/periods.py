@@ -9,6 +9,7 @@ from itertools import takewhile
 import numpy as np
 import polars as pl
 
+from rocteach.errors import InputError
 from rocteach.tables.cases import MISSING_LEVEL, Factor
 from rocteach.tables.column import Column
 from rocteach.tables.numbers import MISSING, without_missing
@@ -78,6 +79,16 @@ def periods(column: Column, every: str | None, notes: list[str]) -> Factor:
     notes.append(f"Read {quote(column.name)} as dates {span}, and took each {every} as a period.")
     codes = np.append(places, -1)[dated.groups.codes]
     return slices.factor(column.name, tuple(levels.tolist()), codes)
+
+
+def holds_dates(column: Column) -> bool:
+    """Whether a column's first values are evidently dates. Plain numbers could be anything."""
+    some = replace(column, cells=column.cells.drop_nulls().unique(maintain_order=True).head(20))
+    try:
+        text = None if column.is_numeric else _date_text(some)
+        return text is not None and bool(_readings(some, replace(some, cells=text)))
+    except InputError:
+        return False
 
 
 def _usual(days: list[date], possible: list[str]) -> str:

@@ -12,10 +12,12 @@ from rocteach.tables import conventions
 from rocteach.tables.column import Column, names
 from rocteach.tables.origin import LIMITS, choices, option
 from rocteach.tables.roles import Roles
+from rocteach.tables.roles.periods import holds_dates
 from rocteach.tables.roles.sampling import sampled
 from rocteach.wording import quote
 
 MANY = 20  # values of an identifier, or labels in a run
+_HARMLESS = 1.2  # with a variance this many times too small, a 95% interval still covers 92.6%
 
 
 def identifiers(roles: Roles) -> list[Column]:
@@ -45,6 +47,8 @@ def find_cluster(roles: Roles) -> None:
     others = roles.evidence() + roles.own("id")
     if found := many or repeated or [c for c in others if _acts_as_identifier(roles, c, labels)]:
         cells, advice = rows[found[0]].cells, choices("--cluster", (c.name for c in found))
+        if roles.first and not roles.first.table.matching(found[0].name):
+            advice = f"that column to {quote(roles.first.table.origin.name)} too, and {advice}"
         raise rows[found[0]].error_at(
             (~cells.is_first_distinct() & cells.is_not_null()).arg_true()[0],
             f"as an earlier row does. If rows that share a value of {names(found, 'or')} belong "
@@ -116,7 +120,24 @@ def _acts_as_identifier(roles: Roles, column: Column, labels: np.ndarray) -> boo
         return False
     score = roles.rows[max(scores, key=lambda c: c.is_fractional)].numbers.values.filter(kept)
     order = (key.numbers.values if key.is_numeric else key.cells).filter(kept)
-    return _scores_cluster(frame.with_columns(score=score, key=order), together)
+    frame = frame.with_columns(score=score, key=order).drop_nulls()
+    return _scores_cluster(frame, together) and _clusters_matter(frame) and not holds_dates(key)
+
+
+def _clusters_matter(frame: pl.DataFrame) -> bool:
+    """Whether an area's variance is notably larger if the rows that share a key are one cluster.
+
+    A shift that a cluster's positives and negatives share mostly cancels out.
+    """
+    positive, rank = pl.col("label") == pl.col("label").max(), pl.col("score").rank()
+    beaten = rank - rank.over(positive)  # the cases of the other class that score lower
+    rows = frame.with_columns(beaten=beaten).select(
+        "key", influence=(2 * positive - 1) * (pl.col("beaten") - pl.mean("beaten").over(positive))
+    )
+    apart, clustered = (
+        (part["influence"] ** 2).sum() for part in (rows, rows.group_by("key").sum())
+    )
+    return float(clustered) > _HARMLESS * float(apart)
 
 
 def _scores_cluster(frame: pl.DataFrame, in_order: bool) -> bool:
@@ -125,8 +146,7 @@ def _scores_cluster(frame: pl.DataFrame, in_order: bool) -> bool:
     This is an analysis of variance on ranks. It compares each value only with the next, so that
     a smooth effect, as of age or of time, counts for nothing: an identifier has no such order.
     """
-    rank = ((pl.col("score").rank() - 0.5) / pl.len()).over("label")
-    frame = frame.drop_nulls().with_columns(rank=rank - 0.5)
+    frame = frame.with_columns(rank=((pl.col("score").rank() - 0.5) / pl.len()).over("label") - 0.5)
     groups = frame.group_by("key", maintain_order=True).agg(
         size=pl.len(), mean=pl.mean("rank"), squares=pl.var("rank", ddof=0) * pl.len()
     )

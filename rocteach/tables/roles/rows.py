@@ -7,7 +7,7 @@ from rocteach.tables.cases import Split
 from rocteach.tables.column import Column, names
 from rocteach.tables.origin import cell, choices, option, private
 from rocteach.tables.roles import KeptRows, Roles
-from rocteach.tables.roles.parts import last_part, parts_in, rank, suggests_split
+from rocteach.tables.roles.parts import last_part, rank, shows_split, suggests_split
 from rocteach.tables.table import RowNote
 from rocteach.wording import plural, quote, suggest
 
@@ -45,7 +45,6 @@ def keep_tested(roles: Roles) -> dict[str, KeptRows]:
     options, found, origin = roles.options, roles["split"], roles.table.origin
     if options.split is None:
         found = [c for c in roles.free() + roles["by"] if suggests_split(roles.rows[c])]
-        found = found or _split_paths(roles)[:1]
     if len(found) > 1:
         advice = choices("--split", (column.name for column in found))
         raise origin.error(f"{names(found, 'or')} could be the split. Add {advice}.")
@@ -58,12 +57,9 @@ def keep_tested(roles: Roles) -> dict[str, KeptRows]:
                 "that column out of --where."
             )
         return {}
-    column = parts_in(found[0])
+    column = found[0]
     parts, test = roles.rows[column].groups, options.test_on
-    # Files are often split afresh and left where they were, so folders alone settle nothing.
-    # Those of a second file are checked against the first.
-    if not test and (roles["split"] or roles.first or column is found[0]):
-        test = last_part(roles.rows[column], certain=bool(roles["split"]))
+    test = test or last_part(roles.rows[column], certain=bool(roles["split"]))
     if test is None:
         likeliest = sorted(parts.names, key=rank, reverse=True)
         raise column.error(
@@ -109,10 +105,16 @@ def _earlier_parts(
     return found
 
 
-def _split_paths(roles: Roles) -> list[Column]:
-    """The columns whose paths put the kept rows in several parts, if nothing else splits them."""
-    if any(map(suggests_split, roles["where"])) or (roles.first and roles.first.split):
-        return []
-    unused = roles.free() + roles["id"] + roles["cluster"]
-    paths = {c: roles.rows[parts] for c in unused if (parts := parts_in(c)) is not c}
-    return [c for c, parts in paths.items() if parts.distinct > 1 and suggests_split(parts)]
+def check_paths(roles: Roles) -> None:
+    """Stop if only file paths show a split. Files are often split afresh and left in place."""
+    first = roles.first or roles
+    settled = first.split or first["fold"] or any(map(suggests_split, first["where"]))
+    if settled or roles.split or roles.options.split is not None:
+        return
+    for column in roles.free() + roles["id"] + roles["cluster"]:
+        if shows_split(roles.rows[column]):
+            raise column.error(
+                "names training rows and held-out ones. If the model was trained on some of these "
+                "rows, remove them, or add a column split that says train or test. To use all the "
+                "rows, add --split none."
+            )
