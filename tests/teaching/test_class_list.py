@@ -90,6 +90,31 @@ def test_a_student_with_only_a_name_is_kept_in_any_row(tmp_path, titles, short):
     assert roster(tmp_path, "\n".join(",".join(map(str, r)) + "," for r in rows)) == list("ABCD")
 
 
+@pytest.mark.parametrize(
+    "above",
+    [
+        [["Students"]],
+        [["Course", "Stats 101", "autumn"], []],
+        [["Name", "Stats 101"], ["Term", "autumn"]],
+        [["Class list"], ["Students:", 2]],
+        [["Student", None, "Marks"]],
+    ],
+)
+def test_titles_and_repeated_headings_are_no_students(tmp_path, above, capsys):
+    header = ["First name", "Last name", "Group"]
+    rows = [*above, header, ["A", "B", "x"], header, ["C", "D", "y"]]
+    assert workbook(tmp_path, rows) == ["A B", "C D"]
+    assert capsys.readouterr().err == 'class.xlsx: 2 students, "A B" to "C D".\n'
+    text = "\n".join(";".join(str(cell or "") for cell in row) for row in rows)
+    assert roster(tmp_path, text) == ["A B", "C D"]
+
+
+@pytest.mark.parametrize("late", ["", ",late"])
+def test_a_student_is_no_header(tmp_path, late):
+    year = "2" if late else "First"
+    assert roster(tmp_path, f"name,role,year\nA,Student,{year}{late}\nB,Student,2") == ["A", "B"]
+
+
 def test_namesakes_in_a_workbook_keep_the_names_that_seeded_their_released_numbers(tmp_path):
     assert workbook(tmp_path, [["name", "id"], ["A", 1], ["A", 2]]) == ["A (1.0)", "A (2.0)"]
 

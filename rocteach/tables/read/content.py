@@ -11,7 +11,8 @@ def decode(file: BinaryIO, origin: Origin) -> str:
     """The text, in any of the encodings that Excel writes, with \\n ending each line."""
     from bs4 import UnicodeDammit
 
-    text = UnicodeDammit(file.read(), user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    raw = file.read() or b" "  # it takes no bytes at all for a fault in the encoding
+    text = UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252"]).unicode_markup
     if not text or not text.strip():
         raise origin.error("the file is empty.")
     if text.count("\0") > len(text) / 50:

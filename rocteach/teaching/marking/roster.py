@@ -6,7 +6,7 @@ import re
 import sys
 import unicodedata
 from collections import Counter
-from itertools import dropwhile, zip_longest
+from itertools import zip_longest
 from pathlib import Path
 
 import polars as pl
@@ -22,9 +22,10 @@ from rocteach.tables.read.grid import Grid
 from rocteach.tables.read.nested import columns_of
 from rocteach.tables.read.workbook import read_workbook
 from rocteach.tables.table import RowNote, Table
-from rocteach.wording import printable, quote
+from rocteach.wording import plural, printable, quote
 
 MOST_STUDENTS = 2_000
+_MOST_TITLES = 20  # rows in which the header is sought
 
 # Headings in order of preference, without their case, spaces or punctuation.
 _WHOLE = ("fullname", "studentname", "name", "names", "student", "students", "pupil", "learner")
@@ -66,6 +67,9 @@ def read_roster(path: Path) -> list[str]:
             f"{quote(commonest)} is listed {times} times, and would get one set of numbers. "
             'Remove the repeat, or add an "id" column that tells namesakes apart.'
         )
+    # A total or a remark cannot be told from a student, so the teacher sees where the list ends.
+    ends = " to ".join(map(quote, dict.fromkeys((students[0], students[-1]))))
+    print(f"{printable(path.name)}: {plural(len(students), 'student')}, {ends}.", file=sys.stderr)
     return students
 
 
@@ -83,16 +87,45 @@ def _read(path: Path) -> Table:
         return table
     try:
         with path.open("rb") as file:
-            if suffix in WORKBOOKS:
+            if suffix in WORKBOOKS and file.peek().startswith((b"PK", b"\xd0\xcf")):
                 return read_workbook(file, origin, Options(), _of_sheet)
-            lines = io.StringIO(decode(file, origin))
-        separator = max("\t;,", key=lines.getvalue().lstrip().partition("\n")[0].count)
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+            text = decode(file, origin)
+        separator = max("\t;,", key=lambda mark: _fitness(text, mark))
+        reader = csv.reader(
+            io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True
+        )
         return _of_rows({f"line {reader.line_num}": row for row in reader}, origin)
     except InputError:
         raise
     except Exception as error:  # a damaged workbook raises errors of many kinds
         raise origin.error(f"it cannot be read ({private(str(error))}). Save it as CSV.") from None
+
+
+def _fitness(text: str, separator: str) -> tuple[int, int]:
+    """How good a header a separator gives. The first one tried leaves "Last, First" whole."""
+    rows = list(csv.reader(text.splitlines()[:_MOST_TITLES], delimiter=separator))
+    return _headings(rows[_header(rows)]), len(next(filter(_headings, rows), rows[0]))
+
+
+def _header(rows: list[list[str]]) -> int:
+    """The first row with a heading, unless a wider one shows that to be a title.
+
+    A student's row can hold such a word too, so the wider one needs more, or a lone cell above it.
+    """
+    best, widths = 0, [len(_filled(row)) for row in rows[:_MOST_TITLES]]
+    for k, width in enumerate(widths):
+        ours, theirs = _headings(rows[k]), _headings(rows[best])
+        if ours and (not theirs or (width > widths[best] and (ours > theirs or widths[best] == 1))):
+            best = k
+    return best
+
+
+def _headings(row: list[str]) -> int:
+    return sum(_bare(cell) in _HEADINGS for cell in row)
+
+
+def _filled(row: list[str]) -> list[str]:
+    return [cell for cell in row if cell.strip()]
 
 
 def _of_sheet(grid: Grid, origin: Origin) -> Table:
@@ -102,20 +135,22 @@ def _of_sheet(grid: Grid, origin: Origin) -> Table:
 
 
 def _of_rows(rows: dict[str, list[str]], origin: Origin) -> Table:
-    """The table in some rows, by their places. Only short rows above its headings are left out."""
-    filled = {place: sum(bool(cell.strip()) for cell in row) for place, row in rows.items()}
-    widest = max(filled.values())
-
-    def is_title(place: str) -> bool:
-        return filled[place] < widest and _HEADINGS.isdisjoint(map(_bare, rows[place]))
-
-    places = list(dropwhile(is_title, filter(filled.get, rows)))
+    """The table under the likeliest header. Below it, only blank rows and headings are left out."""
+    places = [place for place, row in rows.items() if _filled(row)]
+    if not places:
+        raise origin.error("the file is empty.")
+    header, *below = places[_header([rows[place] for place in places]) :]
+    places = [header, *(place for place in below if not _is_heading(rows[place], rows[header]))]
     origin = Origin(origin.name, lambda row: places[row + 1])
     named = (
         (name, pl.Series(cells, dtype=pl.String))
         for name, *cells in zip_longest(*(rows[place] for place in places), fillvalue="")
     )
     return Table(origin, columns_of(named, origin))
+
+
+def _is_heading(row: list[str], header: list[str]) -> bool:
+    return row == header or _headings(row) == len(_filled(row))
 
 
 def _bare(heading: str) -> str:
