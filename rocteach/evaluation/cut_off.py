@@ -51,7 +51,7 @@ class CutOff:
 
     def rule(self, width: int = 120) -> str:
         """`bound` after the score's name, which is cut short if it is long."""
-        return f"{shorten(self.score, width)} {self.bound}" if self.digits else self.bound
+        return f"{shorten(self.score, width)} {self.bound if self.digits else f'({NOTHING})'}"
 
     def cleared(self, width: int = 120) -> str:
         """The same for `opposite`."""

@@ -168,12 +168,14 @@ COST = Method(
     " false positive.",
 )
 TUNED = Method(
-    "thresholds", "They were chosen on tuning data, and their rates measured on the test data."
+    "thresholds",
+    "Thresholds were chosen on tuning data for each model that had scores there, and their rates"
+    " measured on the test data.",
 )
 CROSS_VALIDATION = Method(
     "thresholds",
-    "The rates at them are therefore apparent; out-of-sample rates came from stratified"
-    " {folds}-fold cross-validation{clusters} (seed {seed}).",
+    "Where the same cases chose a threshold, its rates are apparent; out-of-sample rates came from"
+    " stratified {folds}-fold cross-validation{clusters} (seed {seed}).",
 )
 REPEATS = Method("thresholds", "For small samples it was repeated {turns} times.")
 

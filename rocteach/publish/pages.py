@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from jinja2 import Environment, FileSystemLoader, TemplateError
+from jinja2 import Environment, FileSystemLoader, TemplateError, TemplateNotFound
 
 from rocteach.errors import InputError
 from rocteach.publish import markdown, typst_text
@@ -83,8 +83,11 @@ def _rendering(templates: Path | None) -> Iterator[None]:
     except TemplateError as error:
         if templates is None:
             raise
+        cause = str(error).rstrip(".")
+        if isinstance(error, TemplateNotFound):
+            cause = f"it asks for {cause}, which is not there. Copy any bundled template afresh"
         raise InputError(
-            f"A template in {printable(templates.name)} is wrong: {error}.",
+            f"A template in {printable(templates.name)} is wrong: {cause}.",
             public="A template given with --template is wrong.",
         ) from None
 

@@ -69,5 +69,8 @@ def _split(assignments: list[str], lesson: LessonFile) -> dict[str, Any]:
         values = given.setdefault(key.strip(), [])
         values += [] if value in values else [value]
         if values[1:] and not isinstance(lesson.rules.get(key.strip()), OptionalRule):
-            raise InputError(f"The parameter {quote(key)} is given two values. Keep one.")
+            raise InputError(
+                f"The parameter {quote(key)} is given two values. Keep one, or if it takes a list,"
+                " give them together, with commas."
+            )
     return {key: values if values[1:] else values[0] for key, values in given.items()}

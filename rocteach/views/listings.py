@@ -27,6 +27,11 @@ class Listing:
         """The sentences that end a caption."""
         return self.whose + (f" Only {self.kept} are shown." if self.kept else "")
 
+    @property
+    def smallest(self) -> Result:
+        """The one with the fewest cases in a class, which sets the digits of all their rates."""
+        return min(self.results, key=lambda result: result.area.smaller)
+
     def table(self, cells: Callable[[Result], Cells], caption: str) -> Table:
         """A row for each result that has any cells."""
         rows = ((result.name, cells(result)) for result in self.results)
@@ -50,7 +55,7 @@ def parts(heading: str, results: Sequence[Result], in_time: bool = False) -> Lis
     else:
         shown = sorted(results, key=lambda r: (not r.flagged, not r.has_area, r.auc.value))
     which = "latest" if in_time else "lowest"
-    kept = f"the {MOST_ROWS} flagged or {which} of the {len(results):,} in the JSON"
+    kept = f"{MOST_ROWS} of the {len(results):,}, the flagged and the {which},"
     return Listing(heading, shown[:MOST_ROWS], kept)
 
 

@@ -67,9 +67,9 @@ def paired_tests(evaluation: Evaluation) -> Iterator[Table]:
     caption = "Paired differences in Az, on the rows that both models have."
     if several:
         caption += " The intervals are not adjusted."
-    if len(shown) < len(contest.pairs):
-        caption += " Only the leading model's pairs are shown. The JSON has all."
-    yield pairs_table(shown, level, several, caption)
+    some = len(shown) < len(contest.pairs)
+    note = " Only the leading model's pairs are shown. The JSON has all." if some else ""
+    yield pairs_table(shown, level, several, caption + note)
     caption = (
         "The test on all the other model's rows, with the cases that"
         f" {say.name(contest.ranking[0])} left unscored ranked at the worst place. A winner must"
@@ -77,7 +77,7 @@ def paired_tests(evaluation: Evaluation) -> Iterator[Table]:
     )
     yield pairs_table(contest.unscored_worst, level, several, caption)
     for part in contest.parts:
-        caption = f"Paired differences in the {part.measure}."
+        caption = f"Paired differences in the {part.measure}.{note}"
         yield pairs_table(_shown(evaluation, part.pairs), level, several, caption)
 
 

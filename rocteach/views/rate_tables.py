@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rocteach.core.confusion import Confusion
 from rocteach.evaluation.results import Evaluation, Result
-from rocteach.evaluation.rules import OperatingPoint
+from rocteach.evaluation.rules import RATE_NAMES, OperatingPoint
 from rocteach.evaluation.verdict import phrases as say
+from rocteach.stats.intervals import Estimate
 from rocteach.views import listings
 from rocteach.views.blocks import Estimated, Table
 from rocteach.views.cells import (
@@ -16,11 +17,12 @@ from rocteach.views.cells import (
     Row,
     estimate_cell,
     rate_cell,
-    rate_places,
+    rate_cells,
     tabulate,
 )
 from rocteach.views.equations import LETTERS, RATES, rate_text, rate_title
-from rocteach.wording import amount, decimal, given_percent
+from rocteach.views.listings import Listing
+from rocteach.wording import amount, given_percent
 
 Chosen = tuple[Result, OperatingPoint]  # a model or a label, and one of its thresholds
 _COUNTS = {
@@ -35,41 +37,38 @@ def threshold_tables(evaluation: Evaluation) -> Iterator[Table]:
     """Each model's or label's rules and their rates, and the zones between any two cut-offs."""
     for shown in listings.scores(evaluation):
         chosen = [(result, point) for result in shown.results for point in result.points]
-        tuned = any(point.tuning for _, point in chosen)
-        rows = (row for result, point in chosen for row in _rule_rows(result, point, tuned))
+        rows = [row for result, point in chosen for row in _rule_rows(shown, result, point)]
         caption = " ".join(_about_rules(evaluation, chosen)) + shown.note
-        yield tabulate("Positive if", rows, caption, "llr" if tuned else "lr")
+        worded = sum(any(cells[name] for _, cells in rows) for name in ("To", "Rates"))
+        yield tabulate("Positive if", rows, caption, "l" * (1 + worded) + "r")
         zones = (row for result in shown.results for row in _zone_rows(result))
         caption = f"The cases{say.by_weight(evaluation)} on each side of the two cut-offs."
         yield tabulate("Zone", zones, caption + shown.note, "llr")
 
 
-def _rule_rows(result: Result, point: OperatingPoint, any_tuned: bool) -> Iterator[Row]:
-    """A rule's rates on any rows that chose it, and then on those that are reported."""
-    rule, fresh, places = point.cut_off.rule(LONGEST_NAME), point.out_of_sample, rate_places(result)
-
-    def cells(rows: str | None, at: OperatingPoint) -> Cells:
-        return {
-            "Rows": rows,
-            TITLES["tpr"]: rate_cell(result, at.tpr),
-            "TPR out of sample": decimal(fresh.tpr, places) if fresh else None,
-            TITLES["tnr"]: rate_cell(result, at.tnr),
-            "TNR out of sample": decimal(fresh.tnr, places) if fresh else None,
-            TITLES["precision"]: rate_cell(result, at.precision),
-        }
-
+def _rule_rows(shown: Listing, result: Result, point: OperatingPoint) -> Iterator[Row]:
+    """A rule's rates on the cases that chose it, and then on others."""
+    rule, aim = point.cut_off.rule(LONGEST_NAME), None
+    if result.between:
+        aim = "Rule out" if point is result.points[0] else "Rule in"
+    rates = rate_cells(shown.smallest, point)
     if point.tuning:
-        yield rule, cells("Tuning", point.tuning)
-        rule = ""
-    yield rule, cells("Test" if any_tuned else None, point)
+        yield rule, {"To": aim, "Rates": "Tuning", **rate_cells(shown.smallest, point.tuning)}
+        yield "", {"To": aim, "Rates": "Test", **rates}
+    elif fresh := point.out_of_sample:
+        yield rule, {"To": aim, "Rates": "Apparent", **rates}
+        held_out = {
+            TITLES[r]: rate_cell(shown.smallest, Estimate(getattr(fresh, r))) for r in RATE_NAMES
+        }
+        yield "", {"To": aim, "Rates": "Out of sample", **held_out}
+    else:
+        yield rule, {"To": aim, "Rates": None, **rates}
 
 
 def _about_rules(evaluation: Evaluation, chosen: Sequence[Chosen]) -> Iterator[str]:
-    level = say.level(evaluation)
+    yield f"Rates at the threshold, with {say.level(evaluation)} intervals."
     if any(point.out_of_sample for _, point in chosen):
-        yield f"Apparent rates with {level} intervals, and out-of-sample rates."
-    else:
-        yield f"Rates at the threshold, with {level} intervals."
+        yield "Apparent rates are on the cases that chose it. Out of sample is cross-validated."
     if any(point.tuning for _, point in chosen):
         yield (
             f"Tuning is on {say.tuning_rows(evaluation)}, where the threshold was chosen. Expect"
@@ -79,8 +78,6 @@ def _about_rules(evaluation: Evaluation, chosen: Sequence[Chosen]) -> Iterator[s
         yield "Each interval is for that one cut-off, not for the rate at the target."
     if evaluation.data.kind == "multilabel":
         yield "Each rule is for that label's score."
-    if any(result.between for result, _ in chosen):
-        yield "Of each two rules, the first is to rule out and the second to rule in."
 
 
 def _zone_rows(result: Result) -> Iterator[Row]:

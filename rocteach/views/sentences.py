@@ -4,6 +4,7 @@ from rocteach.evaluation.results import Evaluation, Result
 from rocteach.evaluation.verdict import phrases as say
 from rocteach.evaluation.verdict.answer import Topic, by_topic
 from rocteach.views.blocks import Paragraph
+from rocteach.views.listings import MOST_DETAILED
 from rocteach.wording import amount, decimal, listing, plural, quote
 
 
@@ -45,3 +46,9 @@ def said(evaluation: Evaluation, topic: Topic) -> list[Paragraph]:
 def references(evaluation: Evaluation) -> list[str]:
     """The works that the methods cite, each once."""
     return sorted({work for method in evaluation.methods for work in method.references})
+
+
+def undetailed(evaluation: Evaluation) -> Paragraph | None:
+    """What follows each model's own tables, if some models have none."""
+    text = f"Only {MOST_DETAILED} models have tables of their own here. The JSON has every model."
+    return Paragraph(text, tone="aside") if evaluation.models[MOST_DETAILED:] else None

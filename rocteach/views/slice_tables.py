@@ -23,7 +23,7 @@ def slice_tables(
     shown = listings.parts(slicing.column, slicing.parts, in_time)
     if brief and model.operating_point:
         caption = f"The same for {me}, at {model.operating_point.cut_off.bound}."
-        yield shown.table(lambda part: {**_area(part), **_rates(evaluation, part)}, caption)
+        yield shown.table(lambda part: {**_area(part), **_rates(evaluation, shown, part)}, caption)
         return
     caption = f"The area of {me} in each {noun}, with {say.level(evaluation)} intervals."
     if any(part.difference for part in shown.results):
@@ -42,7 +42,7 @@ def slice_tables(
         caption = f"Each label's rates in each {noun}, at that label's threshold."
     if evaluation.data.weight:
         caption += " All are weighted."
-    yield shown.table(partial(_with_prevalence, evaluation), caption)
+    yield shown.table(partial(_with_prevalence, evaluation, shown), caption)
 
 
 def _area(part: Result) -> Cells:
@@ -61,10 +61,10 @@ def _compared(part: Result) -> Cells:
     }
 
 
-def _rates(evaluation: Evaluation, part: Result) -> Cells:
-    return rate_cells(part, part.points[0], flagged_measures(evaluation, part))
+def _rates(evaluation: Evaluation, shown: listings.Listing, part: Result) -> Cells:
+    return rate_cells(shown.smallest, part.points[0], flagged_measures(evaluation, part))
 
 
-def _with_prevalence(evaluation: Evaluation, part: Result) -> Cells:
+def _with_prevalence(evaluation: Evaluation, shown: listings.Listing, part: Result) -> Cells:
     prevalence = say.small_rate(part.prevalence or 0, part.cases)
-    return {"Prevalence": prevalence, **_rates(evaluation, part)}
+    return {"Prevalence": prevalence, **_rates(evaluation, shown, part)}

@@ -9,7 +9,7 @@ from rocteach.views import area_tables, fit_tables, pair_tables, rate_tables
 from rocteach.views.blocks import Block, Bullets, Heading, Paragraph, Section, Table, Title
 from rocteach.views.cells import area_and_interval, tabulate
 from rocteach.views.listings import MOST_DETAILED
-from rocteach.views.sentences import fold_sentence, overview
+from rocteach.views.sentences import fold_sentence, overview, undetailed
 from rocteach.views.slice_tables import slice_tables
 from rocteach.wording import given_percent
 
@@ -41,6 +41,7 @@ def summary(evaluation: Evaluation) -> Section:
         fit_tables.ranking_tables(evaluation),
         fit_tables.calibration_tables(evaluation),
         (_of_model(evaluation, model) for model in evaluation.featured[:MOST_DETAILED]),
+        undetailed(evaluation),
         [Paragraph(fold_sentence(best)), area_tables.fold_table(evaluation)] if data.fold else None,
         [Heading("Assumed", 3), Bullets(data.assumptions)] if data.assumptions else None,
     )

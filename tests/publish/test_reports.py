@@ -205,7 +205,8 @@ def test_thirty_models_make_a_readable_page(tmp_path):
     }
     [report] = rocteach.report({"label": label, **models}, tmp_path, pdf=True)
     assert len(report.results["comparisons"]) == 435
-    assert max(len(table.select("tbody tr")) for table in soup(report).select("table")) == 30
+    lengths = sorted(len(table.select("tbody tr")) for table in soup(report).select("table"))
+    assert lengths[-2:] == [30, 60]  # each threshold has a row out of sample too
     assert report.html.stat().st_size < 600_000
     assert len(PdfReader(report.pdf).pages) <= 12
 

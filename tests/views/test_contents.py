@@ -66,10 +66,12 @@ def test_the_matrix_and_the_worked_equations(counted):
     assert worked(matrix, "tnr").latex == r"\dfrac{d}{c+d} = \dfrac{270}{30+270}"
 
 
-def test_each_rate_stands_beside_its_own_out_of_sample_rate(sites):
-    row, point = tables(report.thresholds(sites))[0]["rows"][0], sites.ranked[0].operating_point
+def test_each_rate_stands_above_its_own_out_of_sample_rate(sites):
+    row, below, *_ = tables(report.thresholds(sites))[0]["rows"]
+    point = sites.ranked[0].operating_point
+    assert (row[1], below[1]) == ("Apparent", "Out of sample")
     rates = point.tpr.value, point.out_of_sample.tpr, point.tnr.value, point.out_of_sample.tnr
-    shown = row[1]["value"], row[2], row[3]["value"], row[4]
+    shown = [cell["value"] for cell in (row[2], below[2], row[3], below[3])]
     assert list(map(float, shown)) == approx(rates, abs=5e-4)
 
 

@@ -58,7 +58,8 @@ def _found(code: str, check: Callable[[Result], str], scores: Scores) -> Iterato
     for name, result in scores:
         if text := check(result):
             said.setdefault(text, []).append(name)
-    others = [name for names in list(said.values())[_MOST_DESCRIBED:] for name in names]
+    untold = {name for names in list(said.values())[_MOST_DESCRIBED:] for name in names}
+    others = [name for name, _ in scores if name in untold]
     for count, (text, names) in enumerate(islice(said.items(), _MOST_DESCRIBED), start=1):
         more = (
             f" The like holds for {listing(others)}." if others and count == _MOST_DESCRIBED else ""

@@ -45,7 +45,8 @@ def draw_results(ax: Axes, results: Sequence[Result], areas: Sequence[str]) -> N
 
 def about_marks(results: Sequence[Result]) -> str:
     """The sentences of a caption that explain `draw_results`."""
-    dots = " Dots mark thresholds." if any(result.points for result in results) else ""
+    points = sum(len(result.points) for result in results)
+    dots = {0: "", 1: " A dot marks the threshold."}.get(points, " Dots mark thresholds.")
     fits = " Thin lines are binormal fits." if any(result.smoothed for result in results) else ""
     return dots + fits
 

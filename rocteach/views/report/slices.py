@@ -12,7 +12,7 @@ from rocteach.views.blocks import Heading, Paragraph, Picture, Section
 from rocteach.views.cells import LONGEST_NAME, estimate_of
 from rocteach.views.figures import picture
 from rocteach.views.report.intervals import Series, forest, trend
-from rocteach.views.sentences import said
+from rocteach.views.sentences import said, undetailed
 from rocteach.views.slice_tables import slice_tables
 from rocteach.wording import quote, shorten
 
@@ -35,6 +35,7 @@ def _of_column(evaluation: Evaluation, column: int) -> Section:
         Paragraph(_reading(evaluation, best, slicing)),
         (_trends if over_time else _forests)(evaluation, models, column),
         (slice_tables(evaluation, m, m.slicings[column], brief=m is not best) for m in models),
+        undetailed(evaluation),
     )
 
 
