@@ -15,7 +15,7 @@ class Method:
 
     topic: str
     text: str
-    references: tuple[str, ...] = ()
+    references: tuple[str, ...] = ()  # each as "Authors (year). Title. Journal"
 
     def filled(self, **values: object) -> "Method":
         """The method with its blanks filled in."""

@@ -1,5 +1,7 @@
 """Sentences that the terminal, the report and the paper share."""
 
+import re
+
 from rocteach.evaluation.results import Evaluation, Result
 from rocteach.evaluation.verdict import phrases as say
 from rocteach.evaluation.verdict.answer import Topic, by_topic
@@ -43,9 +45,10 @@ def said(evaluation: Evaluation, topic: Topic) -> list[Paragraph]:
     return [Paragraph(text) for about, text in by_topic(evaluation) if about == topic]
 
 
-def references(evaluation: Evaluation) -> list[str]:
+def references(evaluation: Evaluation, titles: bool = True) -> list[str]:
     """The works that the methods cite, each once."""
-    return sorted({work for method in evaluation.methods for work in method.references})
+    works = sorted({work for method in evaluation.methods for work in method.references})
+    return works if titles else [re.sub(r"\. .*\. ", ", ", work) for work in works]
 
 
 def undetailed(evaluation: Evaluation) -> Paragraph | None:

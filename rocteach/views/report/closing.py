@@ -79,7 +79,7 @@ def methods(evaluation: Evaluation) -> Section:
     return Section(
         Heading("Methods"),
         Paragraph(f"{text} Analyses used rocteach {__version__}."),
-        Paragraph("; ".join(references(evaluation)) + ".", "References.", "aside"),
+        Paragraph("; ".join(references(evaluation, titles=False)) + ".", "References.", "aside"),
         Heading("Provenance"),
         Bullets(provenance),
     )
