@@ -90,6 +90,8 @@ def test_a_split_that_shows_only_in_paths_stops(path, load, refusal):
     table = TABLE | {"file": paths}
     assert "add a column split that says train or test" in refusal(table)
     assert scores(load(table | {"split": thirds("train", "val", "test")})) == {"score": A[32:]}
+    assert scores(load(table | {"split": ["test"] * 48})) == {"score": A}
+    assert "--split none" in refusal(table | {"file": ["", *paths[1:]]})
     assert scores(load(table | {"fold": [1, 2, 3] * 16})) == {"score": A}
     assert scores(load(table, split="none")) == {"score": A}
 

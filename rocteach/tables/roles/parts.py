@@ -7,7 +7,7 @@ import polars as pl
 from rocteach.tables import conventions
 from rocteach.tables.column import Column
 
-_TRAINING, _HELD_OUT = "train(ing)?", "test(ing)?|val(id|idation)?|dev|holdout"
+_TRAINING, _HELD_OUT = "train(ing)?", "test(ing)?|val(id|idation)?|dev|eval|holdout"
 
 
 def rank(part: str) -> int:
@@ -34,8 +34,13 @@ def shows_split(column: Column) -> bool:
         spaced = paths.str.replace_all("([a-z])([A-Z])", "$1 $2").str.replace_all("[\\d_]", " ")
         return spaced.str.count_matches(rf"(?i)\b({words})\b")
 
-    paths = column.cells.drop_nulls()
-    if not (column.is_text and mentions(paths.head(20), f"{_TRAINING}|{_HELD_OUT}").min()):
+    if not column.is_text:
+        return False
+    paths = column.cells.filter(column.cells != "")
+    if (
+        2 * len(paths) < len(column.cells)
+        or not mentions(paths.head(20), f"{_TRAINING}|{_HELD_OUT}").min()
+    ):
         return False
     # A folder that all the paths share says nothing, whatever it is called.
     counts = (mentions(paths, words) for words in (_TRAINING, _HELD_OUT))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from rocteach.options import NONE, Options
+from rocteach.tables import conventions
 from rocteach.tables.cases import Split
 from rocteach.tables.column import Column, names
 from rocteach.tables.origin import cell, choices, option, private
@@ -109,7 +110,8 @@ def check_paths(roles: Roles) -> None:
     """Stop if only file paths show a split. Files are often split afresh and left in place."""
     first = roles.first or roles
     settled = first.split or first["fold"] or any(map(suggests_split, first["where"]))
-    if settled or roles.split or roles.options.split is not None:
+    stated = any(conventions.is_split(column.name) for column in roles.columns)
+    if settled or stated or roles.split or roles.options.split is not None:
         return
     for column in roles.free() + roles["id"] + roles["cluster"]:
         if shows_split(roles.rows[column]):
