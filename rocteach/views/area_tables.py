@@ -110,6 +110,8 @@ def class_table(evaluation: Evaluation, model: Result) -> Table:
     caption = f"Each {noun}'s area, with its {say.level(evaluation)} interval."
     if model.at_thresholds:
         caption += " Cases are those that have the label. The rates are at its threshold."
+    if any(part.between for part in model.classes):
+        caption += " That is the one that rules out."
     shown = listings.classes(evaluation, model)
 
     def cells(part: Result) -> Cells:
@@ -140,6 +142,7 @@ def fold_table(evaluation: Evaluation) -> Table:
         over_all["Mean of folds"][title] = decimal(model.fold_spread.mean)
         over_all["Standard deviation"][title] = decimal(model.fold_spread.sd)
         over_all["Pooled"][title] = area(model)
+    own = "" if same_rows else " Each is for the model's own rows."
     intervals = f", with {say.level(evaluation)} intervals" if roomy else ""
-    caption = f"Az (AUC) in each fold{intervals}.{models.note}{folds.note}"
+    caption = f"Az (AUC) in each fold{intervals}.{own}{models.note}{folds.note}"
     return tabulate("Fold", [*in_fold.items(), *over_all.items()], caption)

@@ -54,15 +54,16 @@ def _rule_rows(shown: Listing, result: Result, point: OperatingPoint) -> Iterato
     rates = rate_cells(shown.smallest, point)
     if point.tuning:
         yield rule, {"To": aim, "Rates": "Tuning", **rate_cells(shown.smallest, point.tuning)}
-        yield "", {"To": aim, "Rates": "Test", **rates}
+        yield rule, {"To": aim, "Rates": "Test", **rates}
     elif fresh := point.out_of_sample:
         yield rule, {"To": aim, "Rates": "Apparent", **rates}
         held_out = {
             TITLES[r]: rate_cell(shown.smallest, Estimate(getattr(fresh, r))) for r in RATE_NAMES
         }
-        yield "", {"To": aim, "Rates": "Out of sample", **held_out}
+        yield rule, {"To": aim, "Rates": "Out of sample", **held_out}
     else:
-        yield rule, {"To": aim, "Rates": None, **rates}
+        chosen_too = any(p.tuning or p.out_of_sample for one in shown.results for p in one.points)
+        yield rule, {"To": aim, "Rates": "Test" if chosen_too else None, **rates}
 
 
 def _about_rules(evaluation: Evaluation, chosen: Sequence[Chosen]) -> Iterator[str]:

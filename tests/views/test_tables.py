@@ -24,9 +24,9 @@ def test_an_untuned_baselines_rates_are_not_shown_as_test_rates(tmp_path):
     rows = next(threshold_tables(found)).rows
     assert [(row[0].split(" ")[0], row[1]) for row in rows] == [
         ("model_1", "Tuning"),
-        ("", "Test"),
+        ("model_1", "Test"),
         ("model_0", "Apparent"),
-        ("", "Out of sample"),
+        ("model_0", "Out of sample"),
     ]
     fresh = found.models[1].operating_point.out_of_sample
     assert [float(cell.value) for cell in rows[3][2:4]] == pytest.approx(
@@ -37,12 +37,13 @@ def test_an_untuned_baselines_rates_are_not_shown_as_test_rates(tmp_path):
 def test_each_of_two_cut_offs_says_what_it_is_for():
     options = {"min_sensitivity": 0.9, "min_specificity": 0.9, "threshold": {"model_1": 0}}
     rows = next(threshold_tables(rocteach.evaluate(simulated(2), **options))).rows
-    assert [row[1] for row in rows if row[0]] == ["Rule out", "Rule in", "–"]
+    assert [row[1] for row in rows] == ["Rule out"] * 2 + ["Rule in"] * 2 + ["–"]
+    assert rows[-1][2] == "Test"
 
 
 def test_a_rule_that_calls_nothing_keeps_its_models_name():
     found = rocteach.evaluate(simulated(2), cost_ratio=1e-9, lower=["model_0", "model_1"])
-    named = {row[0] for row in next(threshold_tables(found)).rows} - {""}
+    named = {row[0] for row in next(threshold_tables(found)).rows}
     assert named == {f"model_{k} (nothing called positive)" for k in range(2)}
 
 
