@@ -102,11 +102,31 @@ def test_a_student_with_only_a_name_is_kept_in_any_row(tmp_path, titles, short):
 )
 def test_titles_and_repeated_headings_are_no_students(tmp_path, above, capsys):
     header = ["First name", "Last name", "Group"]
-    rows = [*above, header, ["A", "B", "x"], header, ["C", "D", "y"]]
+    rows = [*above, header, ["A", "B", 1], header, ["C", "D", 2]]
     assert workbook(tmp_path, rows) == ["A B", "C D"]
     assert capsys.readouterr().err == 'class.xlsx: 2 students, "A B" to "C D".\n'
-    text = "\n".join(";".join(str(cell or "") for cell in row) for row in rows)
+    text = "\n".join(";".join(str(cell or "") for cell in row) for row in [["Title"], *rows])
     assert roster(tmp_path, text) == ["A B", "C D"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Name", "Group"], ["A", 1], ["B", 1], [], ["Name", "Group", "Email"], ["C", 2, "c@x"]],
+        [["Name"], ["A"], ["B", "student"], ["C", "guest"]],
+        [["Surname"], ["A"], ["Last"], ["B"], ["C"]],
+    ],
+)
+def test_a_heading_word_further_down_loses_no_student(tmp_path, rows):
+    text = "\n".join(",".join(map(str, [*row, ""])) for row in rows)
+    for found in (workbook(tmp_path, rows), roster(tmp_path, text)):
+        assert {"A", "B", "C"} <= set(found)
+        assert ("Last" in found) == (["Last"] in rows)
+
+
+def test_two_lists_side_by_side_are_refused(tmp_path):
+    with pytest.raises(InputError, match="one list"):
+        roster(tmp_path, "Name,ID,,Name,ID\nA,1,,C,3\nB,2,,D,4")
 
 
 @pytest.mark.parametrize("late", ["", ",late"])

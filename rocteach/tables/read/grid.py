@@ -19,17 +19,22 @@ Grid = list[list[Any]]
 
 def table_of_grid(grid: Grid, origin: Origin) -> Table:
     """The table in rows of typed cells, as a workbook has them."""
-    top = next((i for i, row in enumerate(grid) if any(map(shown, row))), None)
-    if top is None:
+    if not any(any(map(shown, row)) for row in grid):
         return Table(origin, ())
-    head = [list(map(shown, row)) for row in grid[top : top + SAMPLE_ROWS]]
-    margin = min(next(i for i, cell in enumerate(row) if cell) for row in head if any(row))
-    layout = find_layout([row[margin:] for row in head])
+    top, margin, layout = locate(grid)
     start = top + layout.start
     columns = list(zip_longest(*grid[start:]))[margin:]
     columns += [(None,) * len(grid[start:])] * (len(layout.names) - len(columns))
     frame = pl.DataFrame([series(c, "", origin).rename(str(i)) for i, c in enumerate(columns)])
     return table_of(frame, layout, replace(origin, where=lambda row: f"row {start + row + 1}"))
+
+
+def locate(grid: Grid) -> tuple[int, int, Layout]:
+    """The first filled row and column of a grid that has any, and the layout from there on."""
+    top = next(i for i, row in enumerate(grid) if any(map(shown, row)))
+    head = [list(map(shown, row)) for row in grid[top : top + SAMPLE_ROWS]]
+    margin = min(next(i for i, cell in enumerate(row) if cell) for row in head if any(row))
+    return top, margin, find_layout([row[margin:] for row in head])
 
 
 def shown(cell: Any) -> str:

@@ -24,6 +24,7 @@ class Layout:
     start: int  # the first row of cases
     titles: int  # the filled rows before it, apart from the header
     doubtful: bool  # the first row could as well be a header as a case
+    header: int | None = None  # the row of names
 
 
 class _Body:
@@ -97,7 +98,7 @@ def find_layout(grid: list[Row]) -> Layout:
     # R writes no name above its row names, and no separator for one either.
     if len(names) == body.width - 1 and body.cells and body.cells[-1]:
         names = ["", *names] if max(body.cells[0].values(), default=0) == 1 else names
-    return Layout(names, start, sum(i < start and i != header for i in rows), doubtful)
+    return Layout(names, start, sum(i < start and i != header for i in rows), doubtful, header)
 
 
 def _header(rows: dict[int, Row], body: _Body) -> tuple[int | None, bool]:

@@ -47,7 +47,8 @@ def read_workbook(
     if not tables:
         raise origin.error("the sheet is empty." if sheet else "the workbook is empty.")
     if len(tables) > 1:
-        raise origin.error(f"{len(tables)} sheets hold tables. Add {choices('--sheet', tables)}.")
+        advice = choices("--sheet", tables)
+        raise origin.error(f"{len(tables)} sheets hold tables. Keep one, or add {advice}.")
     grid, hidden = read[tables[0]]
     table = table_of(grid, origin)
     _check_formulas(table, options)

@@ -8,6 +8,7 @@ import unicodedata
 from collections import Counter
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -18,14 +19,13 @@ from rocteach.tables.files import WORKBOOKS
 from rocteach.tables.origin import Origin, private
 from rocteach.tables.read import read_table
 from rocteach.tables.read.content import decode
-from rocteach.tables.read.grid import Grid
+from rocteach.tables.read.grid import Grid, locate
 from rocteach.tables.read.nested import columns_of
 from rocteach.tables.read.workbook import read_workbook
 from rocteach.tables.table import RowNote, Table
 from rocteach.wording import plural, printable, quote
 
 MOST_STUDENTS = 2_000
-_MOST_TITLES = 20  # rows in which the header is sought
 
 # Headings in order of preference, without their case, spaces or punctuation.
 _WHOLE = ("fullname", "studentname", "name", "names", "student", "students", "pupil", "learner")
@@ -48,6 +48,12 @@ def read_roster(path: Path) -> list[str]:
             f'no column is headed "name". The first line has {names(table.columns) or "nothing"}. '
             'Put "name" on a line above the students.'
         )
+    for column in columns:
+        twins = (c for c in table.columns if _bare(c.name) == _bare(column.name))
+        if any(_cells(twin) != _cells(column) for twin in twins):
+            raise column.error(
+                "is there twice. Put all the students in one list, under one header."
+            )
     students = [" ".join(filter(None, row)) for row in zip(*map(_cells, columns), strict=True)]
     if not 0 < len(students) <= MOST_STUDENTS:
         raise table.origin.error(
@@ -94,7 +100,10 @@ def _read(path: Path) -> Table:
         reader = csv.reader(
             io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True
         )
-        return _of_rows({f"line {reader.line_num}": row for row in reader}, origin)
+        lines = {f"line {reader.line_num}": row for row in reader if _filled(row)}
+        rows = list(lines.values())
+        first = 0 if not rows or _headings(rows[0]) else _header(rows)
+        return _of_rows(list(lines.items())[first:], origin)
     except InputError:
         raise
     except Exception as error:  # a damaged workbook raises errors of many kinds
@@ -103,25 +112,21 @@ def _read(path: Path) -> Table:
 
 def _fitness(text: str, separator: str) -> tuple[int, int]:
     """How good a header a separator gives. The first one tried leaves "Last, First" whole."""
-    rows = list(csv.reader(text.splitlines()[:_MOST_TITLES], delimiter=separator))
-    return _headings(rows[_header(rows)]), len(next(filter(_headings, rows), rows[0]))
+    rows = list(csv.reader(text.strip().splitlines()[:50], delimiter=separator))
+    header = rows[0] if _headings(rows[0]) else max(rows, key=_headings)
+    return _headings(header), len(header)
 
 
-def _header(rows: list[list[str]]) -> int:
-    """The first row with a heading, unless a wider one shows that to be a title.
-
-    A student's row can hold such a word too, so the wider one needs more, or a lone cell above it.
-    """
-    best, widths = 0, [len(_filled(row)) for row in rows[:_MOST_TITLES]]
-    for k, width in enumerate(widths):
-        ours, theirs = _headings(rows[k]), _headings(rows[best])
-        if ours and (not theirs or (width > widths[best] and (ours > theirs or widths[best] == 1))):
-            best = k
-    return best
+def _header(grid: Grid) -> int:
+    """The row that heads the table, as in a file of scores, or else the first with a heading."""
+    top, _, layout = locate(grid)
+    if layout.header is not None and _headings(grid[top + layout.header]):
+        return top + layout.header
+    return next((k for k, row in enumerate(grid) if _headings(row)), top)
 
 
-def _headings(row: list[str]) -> int:
-    return sum(_bare(cell) in _HEADINGS for cell in row)
+def _headings(row: list[Any]) -> int:
+    return sum(_bare(str(cell)) in _HEADINGS for cell in row)
 
 
 def _filled(row: list[str]) -> list[str]:
@@ -131,26 +136,22 @@ def _filled(row: list[str]) -> list[str]:
 def _of_sheet(grid: Grid, origin: Origin) -> Table:
     # A whole number keeps its ".0", since a student's name seeds work that has been handed out.
     rows = (["" if cell is None else str(cell) for cell in row] for row in grid)
-    return _of_rows({f"row {number}": row for number, row in enumerate(rows, start=1)}, origin)
+    numbered = [(f"row {number}", row) for number, row in enumerate(rows, start=1)]
+    return _of_rows(numbered[_header(grid) :], origin)
 
 
-def _of_rows(rows: dict[str, list[str]], origin: Origin) -> Table:
-    """The table under the likeliest header. Below it, only blank rows and headings are left out."""
-    places = [place for place, row in rows.items() if _filled(row)]
-    if not places:
+def _of_rows(numbered: list[tuple[str, list[str]]], origin: Origin) -> Table:
+    """The table in a header and the rows below it, apart from blank ones and its own repeats."""
+    if not numbered:
         raise origin.error("the file is empty.")
-    header, *below = places[_header([rows[place] for place in places]) :]
-    places = [header, *(place for place in below if not _is_heading(rows[place], rows[header]))]
-    origin = Origin(origin.name, lambda row: places[row + 1])
+    (_, header), *below = numbered
+    kept = [(place, row) for place, row in below if _filled(row) and (row != header or not row[1:])]
+    origin = Origin(origin.name, lambda row: kept[row][0])
     named = (
         (name, pl.Series(cells, dtype=pl.String))
-        for name, *cells in zip_longest(*(rows[place] for place in places), fillvalue="")
+        for name, *cells in zip_longest(header, *(row for _, row in kept), fillvalue="")
     )
     return Table(origin, columns_of(named, origin))
-
-
-def _is_heading(row: list[str], header: list[str]) -> bool:
-    return row == header or _headings(row) == len(_filled(row))
 
 
 def _bare(heading: str) -> str:
