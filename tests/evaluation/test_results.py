@@ -234,6 +234,14 @@ def test_options_are_shown_without_folders(by_hand, options, shown):
     assert "ann" not in str(report.methods(found))
 
 
+@pytest.mark.parametrize(
+    ("options", "said"), [({}, "with no options"), ({"max_fpr": 0.2}, "with --max-fpr 0.2")]
+)
+def test_methods_say_which_options_made_the_report(by_hand, options, said):
+    found = by_hand("binary", [0, 1], {"m": [1, 2]}, options)
+    assert said in " ".join(str(report.methods(found)).split())
+
+
 def test_the_json_holds_the_band_and_calibration(run, table):
     found = run(table())
     model = strict(found)["models"][0]

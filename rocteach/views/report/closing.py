@@ -72,8 +72,7 @@ def methods(evaluation: Evaluation) -> Section:
     provenance = [
         f"Data: {shorten(data.name, 120)}",
         *([f"SHA-256: {data.sha256}"] if data.sha256 else []),
-        f"Options: {' '.join(options) or 'none'}",
-        f"Made by rocteach {__version__}",
+        f"Made by rocteach {__version__}, with {' '.join(options) or 'no options'}",
     ]
     text = " ".join(method.text for method in evaluation.methods)
     return Section(
