@@ -77,14 +77,18 @@ is_row_number = _whole(r"(column|unnamed|level) \d+|row ?(names?|index|id)?|inde
 _ID = r"ids?|uid|uuid|guid|mrn|\w*(subj|subject|pat|patient|pt|person|user|customer|case)id"
 is_identifier = _whole(rf"(.* )?({_ID})( \d+)?|id .*|key|filename|path|({_SUBJECT})( ({_NUMBER}))?")
 _names_a_subject = _part(f"{_ID}|patient|subject|participant|person")
+_SITE = "site|centre|center|hospital|region"
 _GROUP = (
-    "site|centre|center|hospital|region|cohort|batch|group|arm|split|fold|run|seed|sex|gender|race"
-    f"|type|category|{_LABEL}|{_MODEL}"
+    f"{_SITE}|cohort|batch|group|arm|split|fold|run|seed|sex|gender|race|type|category|{_LABEL}"
+    f"|{_MODEL}"
 )
 _names_a_group = _part(_GROUP)
+is_place = _whole(
+    f"(.* )?({_SITE}|zip|(zip|post|postal) ?code|clinic|ward|school|store|branch|county|state"
+    f"|country|district)( (code|id|{_NUMBER}))?"
+)
 _ends_as_a_group = _whole(
-    f"(.* )?({_GROUP}|\\w*code|zip|no|nr|clinic|ward|school|store|branch|county|state|country"
-    "|district|segment|cluster|reader|rater|device|machine)( number)?"
+    rf"(.* )?({_GROUP}|\w*code|no|nr|segment|cluster|reader|rater|device|machine)( number)?"
 )
 is_fold = _whole(f"((cv|k|outer|test) )?(folds?|kfold|resample)( (id|idx|index|{_NUMBER}))?")
 is_fold_value = _whole(r"(fold|resample) \d+")
@@ -105,9 +109,11 @@ PARTS = (
     _whole("(internal )?(dev|tuning|tune|val|valid|validate|validation)( set| data| cohort)?"),
     _whole("(test|testing|hold ?out|held ?out|external( validation| test)?)( set| data| cohort)?"),
 )
+_ENDING = r"(ing)?(set|data|val\w*)?"
+TRAINING, HELD_OUT = f"train{_ENDING}", f"(test|val|valid|validation|dev|eval|holdout){_ENDING}"
 has_part_word = _part(
-    r"(train|test)(ing|set|data|val\w*)?|valid(at(e|ion)|aci[oó]n|ierung)?|val|tr|te|ts|fit|dev|tuning"
-    "|derivation|development|discovery|replication|calibration|eval|evaluation|hold ?out|held ?out"
+    f"{TRAINING}|{HELD_OUT}|valid(ate|aci[oó]n|ierung)|tr|te|ts|fit|tuning"
+    "|derivation|development|discovery|replication|calibration|evaluation|hold out|held ?out"
     "|internal|external|oot|unseen|(in|out of) (sample|time)"
     "|apprentissage|entra[iî]nement|entrenamiento|prueba|treino|teste|(训练|验证|测试)集?"
 )
@@ -130,7 +136,7 @@ def is_subject(name: str) -> bool:
 
 def is_code(name: str) -> bool:
     """Whether whole numbers under this name stand for groups, and measure nothing."""
-    return is_identifier(name) or _ends_as_a_group(name)
+    return is_identifier(name) or is_place(name) or _ends_as_a_group(name)
 
 
 def is_curve(names: Iterable[str]) -> bool:

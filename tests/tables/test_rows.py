@@ -92,8 +92,21 @@ def test_a_split_that_shows_only_in_paths_stops(path, load, refusal):
     assert scores(load(table | {"split": thirds("train", "val", "test")})) == {"score": A[32:]}
     assert scores(load(table | {"split": ["test"] * 48})) == {"score": A}
     assert "--split none" in refusal(table | {"file": ["", *paths[1:]]})
+    assert "--split none" in refusal(table | {"file": ["extra/5.png", *paths[1:]]})
     assert scores(load(table | {"fold": [1, 2, 3] * 16})) == {"score": A}
     assert scores(load(table, split="none")) == {"score": A}
+
+
+@pytest.mark.parametrize("folders", [("trainset", "testset"), ("trainval", "testdata")])
+def test_paths_know_the_same_words_as_a_column_of_parts(folders, refusal):
+    paths = [f"{folder}/{i}.png" for i, folder in enumerate(thirds(*folders))]
+    assert "names training rows" in refusal(TABLE | {"file": paths})
+
+
+def test_a_test_part_in_shards_can_be_kept_whole(load, refusal):
+    table = TABLE | {"source": thirds("train-0", "train-1", "test-0", "test-1")}
+    assert "give each to --where" in refusal(table)
+    assert scores(load(table, where=["source=test-0", "source=test-1"])) == {"score": A[24:]}
 
 
 @pytest.mark.parametrize(
@@ -159,6 +172,39 @@ def test_a_table_appended_to_itself_stops(values, shuffled, copies, load, refusa
     table = {"row": range(len(rows)), "label": np.take(Y, rows), "score": np.take(values, rows)}
     assert f"each case {copies} times" in refusal(table)
     assert len(load(table, cluster="none").truth) == len(rows)
+
+
+@pytest.mark.parametrize(
+    "rows", [np.r_[:48, 1:48], np.r_[:5, :48, :48], np.r_[:48, 10:48]], ids=["cut", "rerun", "lap"]
+)
+def test_a_large_part_of_a_table_again_stops(rows, load, refusal):
+    table = {"row": range(len(rows)), "label": np.take(Y, rows), "score": np.take(A, rows)}
+    assert "come again from" in refusal(table)
+    assert "come again from" in refusal(table, cluster="row")
+    assert load(table | {"case": rows}, cluster="case").cluster.codes.max() == 47
+
+
+def test_the_same_ranks_in_many_searches_are_no_copies(load):
+    ranks = np.tile(np.arange(1, 51), 40)
+    found = np.random.default_rng(0).random(len(ranks)) < 0.5 / ranks**2
+    assert len(load({"label": found, "score": 1 / ranks}).truth) == 2000
+
+
+def test_a_table_of_counts_for_each_stratum_stops_and_so_does_its_copy(load, refusal):
+    twice = {name: [*cells, *cells] for name, cells in COUNTED.items()}
+    strata = twice | {"n": [*TALLY, *TALLY[::-1]]}
+    assert "--count n" in refusal(strata)
+    assert load(strata, count="n").counts.sum() == 2 * sum(TALLY)
+    assert "each case 2 times" in refusal(twice | {"n": [*TALLY, *TALLY]}, count="n")
+
+
+def test_long_runs_under_one_code_stop_unless_it_names_a_place(load, refusal):
+    rng, clip = np.random.default_rng(3), np.repeat(np.arange(40), 30)
+    label = (rng.normal(rng.normal(size=40)[clip], 0.7) > 0).astype(int)
+    table = {"label": label, "score": rng.normal(label + rng.normal(size=40)[clip], 0.8)}
+    names = [f"clip_{k}.mp4" if k else "unknown" for k in clip]
+    assert "--cluster video" in refusal(table | {"video": names})
+    assert load(table | {"store code": [f"S{k}" for k in clip]}).cluster is None
 
 
 def test_round_counts_of_a_few_grades_are_no_copies(load):
@@ -270,7 +316,8 @@ TALLY = [31, 12, 7, 2, 3, 5, 11, 24]
         (COUNTED | {"women": TALLY}, "women"),
         ({"grade": [1, 2, 3, 4], "label": [0, 0, 1, 1], "Freq": TALLY[:4]}, "Freq"),
         (
-            {k: v * 2 for k, v in COUNTED.items()} | {"at": [*"u" * 8, *"v" * 8], "n": TALLY * 2},
+            {k: v * 2 for k, v in COUNTED.items()}
+            | {"at": [*"u" * 8, *"v" * 8], "n": TALLY + TALLY[::-1]},
             "n",
         ),
     ],

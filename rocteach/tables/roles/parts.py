@@ -7,8 +7,6 @@ import polars as pl
 from rocteach.tables import conventions
 from rocteach.tables.column import Column
 
-_TRAINING, _HELD_OUT = "train(ing)?", "test(ing)?|val(id|idation)?|dev|eval|holdout"
-
 
 def rank(part: str) -> int:
     """0 for a word for training rows, 1 for tuning rows, 2 for test rows, and otherwise -1."""
@@ -28,7 +26,7 @@ def suggests_split(column: Column) -> bool:
 
 
 def shows_split(column: Column) -> bool:
-    """Whether some paths, such as test/a.png, name a held-out part, and all the others training."""
+    """Whether nearly all paths name a part, as test/a.png does: some training, some held out."""
 
     def mentions(paths: pl.Series, words: str) -> pl.Series:
         spaced = paths.str.replace_all("([a-z])([A-Z])", "$1 $2").str.replace_all("[\\d_]", " ")
@@ -37,15 +35,13 @@ def shows_split(column: Column) -> bool:
     if not column.is_text:
         return False
     paths = column.cells.filter(column.cells != "")
-    if (
-        2 * len(paths) < len(column.cells)
-        or not mentions(paths.head(20), f"{_TRAINING}|{_HELD_OUT}").min()
-    ):
+    parts, spread = (conventions.TRAINING, conventions.HELD_OUT), paths[:: 1 + len(paths) // 20]
+    if 2 * len(paths) < len(column.cells) or not mentions(spread, "|".join(parts)).median():
         return False
     # A folder that all the paths share says nothing, whatever it is called.
-    counts = (mentions(paths, words) for words in (_TRAINING, _HELD_OUT))
+    counts = (mentions(paths, words) for words in parts)
     training, held_out = (count > count.min() for count in counts)
-    return held_out.any() and (training | held_out).all()
+    return held_out.any() and training.any() and (training | held_out).sum() >= 0.9 * len(paths)
 
 
 def last_part(column: Column, certain: bool) -> str | None:

@@ -1,8 +1,4 @@
-"""Rows that are not independent, because the same case or the same subject comes again."""
-
-from functools import reduce
-from math import gcd
-from operator import and_
+"""Rows that are not independent, because the same subject comes again."""
 
 import numpy as np
 import polars as pl
@@ -12,6 +8,7 @@ from rocteach.tables import conventions
 from rocteach.tables.column import Column, names
 from rocteach.tables.origin import LIMITS, choices, option
 from rocteach.tables.roles import Roles
+from rocteach.tables.roles.copies import check_copies
 from rocteach.tables.roles.periods import holds_dates
 from rocteach.tables.roles.sampling import sampled
 from rocteach.wording import quote
@@ -35,9 +32,10 @@ def _keeps_label(column: Column, labels: np.ndarray, rows: int = 100_000) -> boo
 
 def find_cluster(roles: Roles) -> None:
     """An identifier that repeats marks the clusters. Any other column that acts as one stops."""
-    if roles.options.cluster is not None:
-        return None
-    rows, labels = roles.rows, roles.labels()
+    rows, given = roles.rows, roles.one("cluster")
+    if roles.options.cluster is not None:  # a column that never repeats accounts for no copies
+        return check_copies(roles) if given and not rows[given].repeats else None
+    labels = roles.labels()
     repeated = [c for c in identifiers(roles) if rows[c].repeats and rows[c].distinct > 1]
     many = sorted((c for c in repeated if rows[c].distinct >= MANY), key=lambda c: rows[c].distinct)
     pairs = (pl.DataFrame({"a": rows[many[0]].cells, "b": rows[c].cells}) for c in many[1:])
@@ -55,41 +53,7 @@ def find_cluster(roles: Roles) -> None:
             f"together, as one patient's do, add {advice}. If each row is an independent case, add "
             "--cluster none.",
         )
-    return _check_copies(roles, labels)
-
-
-def _check_copies(roles: Roles, labels: np.ndarray) -> None:
-    """Stop if each label and score comes some multiple of times, as in a table appended to itself.
-
-    By chance, a kind of row comes an even number of times at most half the time. So it takes many
-    kinds to show copies, unless the rows also come again in their order.
-    """
-    first = roles.rows[roles.scores[0]].cells
-    if first.eq_missing(first[:1]).sum() == 1:  # which usually settles it at once
-        return
-    used = [c for role in ("count", "weight", "by", "time") for c in roles[role]]
-    columns = [pl.Series(labels), *(roles.rows[c].cells for c in roles.scores[:MANY] + used)]
-    kinds, copies = pl.zeros(len(labels), pl.Int8, eager=True), 0
-    for kind in range(1, MANY + 1):
-        row = kinds.arg_min() or 0
-        alike = reduce(and_, (cells.eq_missing(cells[row : row + 1]) for cells in columns))
-        if (copies := gcd(copies, int(alike.sum()))) == 1:
-            return
-        if (kinds := kinds.set(alike, kind)).min():  # every row has its kind
-            break
-    if kind == MANY or (kind > 5 and _is_tiled(kinds.to_numpy(), copies)):
-        raise roles.table.origin.error(
-            f"it seems to hold each case {copies:,} times, with the same label and scores. Copies "
-            "make intervals too narrow: remove them, or name an identifier with --cluster. If "
-            "each row is an independent case, add --cluster none."
-        )
-
-
-def _is_tiled(run: np.ndarray, copies: int) -> bool:
-    """Whether it is many rows, and then the same again. They may have come in pairs already."""
-    size = len(run) // copies
-    lengths = (size * k for k in range(1, copies) if copies % k == 0)
-    return size >= MANY and any((run[n:] == run[:-n]).all() for n in lengths)
+    return check_copies(roles)
 
 
 def _acts_as_identifier(roles: Roles, column: Column, labels: np.ndarray) -> bool:
@@ -113,10 +77,11 @@ def _acts_as_identifier(roles: Roles, column: Column, labels: np.ndarray) -> boo
         log_chance = np.logaddexp.reduce(np.outer(size, np.log(classes / len(frame))), axis=1)
         return bool(groups @ log_chance < np.log(1e-6))
     # Words, or groups of more than a few rows that lie anyhow, are more often categories.
-    coded = frame["key"].cast(pl.String).str.contains(r"\d").all()
+    coded = frame["key"].cast(pl.String).str.contains(r"\d").sum() >= 0.9 * len(frame)
     together = frame["key"].rle().len() == len(sizes)
     scores = [c for c in roles.scores if c is not column and c.is_numeric]
-    if not (coded and scores) or sizes.mean() > (MANY if together or np.ptp(sizes) == 0 else 5):
+    small = together or sizes.mean() <= (MANY if np.ptp(sizes) == 0 else 5)
+    if not (coded and scores and small) or conventions.is_place(column.name):
         return False
     score = roles.rows[max(scores, key=lambda c: c.is_fractional)].numbers.values.filter(kept)
     order = (key.numbers.values if key.is_numeric else key.cells).filter(kept)

@@ -63,10 +63,11 @@ def keep_tested(roles: Roles) -> dict[str, KeptRows]:
     test = test or last_part(roles.rows[column], certain=bool(roles["split"]))
     if test is None:
         likeliest = sorted(parts.names, key=rank, reverse=True)
+        several = "If it has several values, give each to --where. " if len(likeliest) > 3 else ""
         raise column.error(
             f"seems to split the rows: it holds {parts.described()}. Which is the test part? Add "
             f"{option('--split', column.name)} with {choices('--test-on', likeliest, True)}. "
-            "To use all the rows, add --split none."
+            f"{several}To use all the rows, add --split none."
         )
     groups, every = column.groups.names, roles.rows
     level = _levels(column, test, "--test-on")[0]

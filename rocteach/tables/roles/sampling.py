@@ -78,7 +78,7 @@ def check_amounts(roles: Roles) -> None:
 
 
 def _holds_counts(roles: Roles, column: Column) -> bool:
-    """Whole numbers, beside which each label and score comes once."""
+    """Whole numbers, beside which each label and score comes once, or once for each stratum."""
     rows, named = roles.rows, conventions.is_count(column.name)
     scores = [rows[c] for c in roles.scores if c is not column]
     if column.is_fractional or column.in_unit_range or column.counts_rows or not scores:
@@ -94,11 +94,12 @@ def _holds_counts(roles: Roles, column: Column) -> bool:
     )
     frame = pl.DataFrame([c.cells.alias(str(i)) for i, c in enumerate(key)])
     frame = frame.with_columns(label=roles.labels())
-    if frame.head(5000).is_duplicated().any():
+    if len(frame) > 5000 and frame.head(5000).is_duplicated().any():
         return False
     frame = frame.filter(sampled(scores[0]))
-    in_both = frame.drop("label").is_duplicated().sum() >= 0.8 * len(frame)
-    return not frame.is_duplicated().any() and (named or in_both)
+    kinds = frame.group_by(pl.all()).len()
+    in_both = kinds.drop("label", "len").is_duplicated().sum() >= 0.8 * len(kinds)
+    return kinds["len"].n_unique() == 1 and (in_both or (named and len(kinds) == len(frame)))
 
 
 def _may_be_tallied(score: Column) -> bool:
