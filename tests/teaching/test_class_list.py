@@ -45,6 +45,10 @@ def roster(tmp_path, text):
         ("name,group\nStudent 1,a\nStudent 2,a\nMean,b\n", ["Student 1", "Student 2", "Mean"]),
         ("\ufeffname\r\nOne, Student\r\nOne, Other\r\n", ["One, Student", "One, Other"]),
         ("name,group\nStudent 1,a\nStudent 2,\n", ["Student 1", "Student 2"]),
+        ("Students\nName\nA\nB\n", ["A", "B"]),
+        ("Course,Stats\nName,Teacher 1\n\nUsername,Email\na,a@x\nb,b@x\n", ["a", "b"]),
+        ("Student,\nFirst name,Last name\nA,B\nC,D\n", ["A B", "C D"]),
+        ("Name,Username,Student ID\nA,a1,\nA,a2,\n", ["A (a1)", "A (a2)"]),
     ],
 )
 def test_class_lists_as_people_write_them(tmp_path, text, students):
@@ -61,6 +65,7 @@ def test_class_lists_as_people_write_them(tmp_path, text, students):
         ("", "is empty"),
         ('name\n"A\nB\n', "cannot be read"),
         ("name,group\n,a\nB,b\n", "has no name"),
+        ("Name:,Stats\nTerm:,Spring\n\nName,Email\nA,a@x\n", "line 1 and line 4 could each"),
     ],
 )
 def test_a_list_that_could_lose_a_student_is_refused(tmp_path, text, message):
@@ -112,7 +117,8 @@ def test_titles_and_repeated_headings_are_no_students(tmp_path, above, capsys):
 @pytest.mark.parametrize(
     "rows",
     [
-        [["Name", "Group"], ["A", 1], ["B", 1], [], ["Name", "Group", "Email"], ["C", 2, "c@x"]],
+        [["Name", "Group"], ["A", 1], ["B", 1], [], ["Name", "Group", "Year"], ["C", 2, 1]],
+        [["Surname"], ["Last"], ["A"], ["B"], ["C"]],
         [["Name"], ["A"], ["B", "student"], ["C", "guest"]],
         [["Surname"], ["A"], ["Last"], ["B"], ["C"]],
     ],
@@ -122,6 +128,15 @@ def test_a_heading_word_further_down_loses_no_student(tmp_path, rows):
     for found in (workbook(tmp_path, rows), roster(tmp_path, text)):
         assert {"A", "B", "C"} <= set(found)
         assert ("Last" in found) == (["Last"] in rows)
+
+
+def test_two_sheets_are_refused_without_an_option_that_a_course_lacks(tmp_path):
+    book = openpyxl.Workbook()
+    for sheet in (book.active, book.create_sheet()):
+        sheet.append(["Name"])
+    book.save(tmp_path / "class.xlsx")
+    with pytest.raises(InputError, match=r"Keep one, or merge them\.$"):
+        read_roster(tmp_path / "class.xlsx")
 
 
 def test_two_lists_side_by_side_are_refused(tmp_path):

@@ -28,6 +28,7 @@ def read_workbook(
     origin: Origin,
     options: Options,
     table_of: Callable[[Grid, Origin], Table] = table_of_grid,
+    has_sheet_option: bool = True,
 ) -> Table:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -47,8 +48,8 @@ def read_workbook(
     if not tables:
         raise origin.error("the sheet is empty." if sheet else "the workbook is empty.")
     if len(tables) > 1:
-        advice = choices("--sheet", tables)
-        raise origin.error(f"{len(tables)} sheets hold tables. Keep one, or add {advice}.")
+        advice = f"add {choices('--sheet', tables)}" if has_sheet_option else "merge them"
+        raise origin.error(f"{len(tables)} sheets hold tables. Keep one, or {advice}.")
     grid, hidden = read[tables[0]]
     table = table_of(grid, origin)
     _check_formulas(table, options)

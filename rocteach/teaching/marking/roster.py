@@ -32,7 +32,7 @@ _WHOLE = ("fullname", "studentname", "name", "names", "student", "students", "pu
 _FIRST = ("firstname", "givenname", "forename", "first")
 _LAST = ("lastname", "familyname", "surname", "last")
 _IDS = ("studentid", "studentnumber", "id", "username", "login", "email", "emailaddress")
-_HEADINGS = {*_WHOLE, *_FIRST, *_LAST, *_IDS}
+_HEADINGS = {word: rank for rank, word in enumerate((*_WHOLE, *_FIRST, *_LAST, *_IDS))}
 
 
 def read_roster(path: Path) -> list[str]:
@@ -94,7 +94,7 @@ def _read(path: Path) -> Table:
     try:
         with path.open("rb") as file:
             if suffix in WORKBOOKS and file.peek().startswith((b"PK", b"\xd0\xcf")):
-                return read_workbook(file, origin, Options(), _of_sheet)
+                return read_workbook(file, origin, Options(), _of_sheet, has_sheet_option=False)
             text = decode(file, origin)
         separator = max("\t;,", key=lambda mark: _fitness(text, mark))
         reader = csv.reader(
@@ -129,6 +129,17 @@ def _headings(row: list[Any]) -> int:
     return sum(_bare(str(cell)) in _HEADINGS for cell in row)
 
 
+def _heads_better(row: list[str], header: list[str]) -> bool:
+    """Whether a row has a heading under each of the header's, and more of them or a plainer one."""
+    ours, theirs = (
+        {k: _HEADINGS[_bare(cell)] for k, cell in enumerate(cells) if _bare(cell) in _HEADINGS}
+        for cells in (row, header)
+    )
+    if not theirs or not ours.keys() >= theirs.keys():
+        return False
+    return len(ours) > len(theirs) or min(ours.values()) < min(theirs.values())
+
+
 def _filled(row: list[str]) -> list[str]:
     return [cell for cell in row if cell.strip()]
 
@@ -146,6 +157,13 @@ def _of_rows(numbered: list[tuple[str, list[str]]], origin: Origin) -> Table:
         raise origin.error("the file is empty.")
     (_, header), *below = numbered
     kept = [(place, row) for place, row in below if _filled(row) and (row != header or not row[1:])]
+    if better := next((k for k, (_, row) in enumerate(kept, 1) if _heads_better(row, header)), 0):
+        if better == 1:  # what stood above it was a title
+            return _of_rows(kept, origin)
+        raise origin.error(
+            f"{numbered[0][0]} and {kept[better - 1][0]} could each be the header. Delete any "
+            "titles, and put all the students in one list, under one header."
+        )
     origin = Origin(origin.name, lambda row: kept[row][0])
     named = (
         (name, pl.Series(cells, dtype=pl.String))
@@ -159,7 +177,8 @@ def _bare(heading: str) -> str:
 
 
 def _headed(table: Table, headings: tuple[str, ...]) -> Column | None:
-    found = {_bare(column.name): column for column in table.columns}
+    filled = [column for column in table.columns if any(_cells(column))]
+    found = {_bare(column.name): column for column in filled or table.columns}
     return next((found[heading] for heading in headings if heading in found), None)
 
 
