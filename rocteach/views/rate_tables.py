@@ -22,7 +22,7 @@ from rocteach.views.cells import (
 )
 from rocteach.views.equations import LETTERS, RATES, rate_text, rate_title
 from rocteach.views.listings import Listing
-from rocteach.wording import amount, given_percent
+from rocteach.wording import amount, given_percent, shorten
 
 Chosen = tuple[Result, OperatingPoint]  # a model or a label, and one of its thresholds
 _COUNTS = {
@@ -39,7 +39,7 @@ def threshold_tables(evaluation: Evaluation) -> Iterator[Table]:
         chosen = [(result, point) for result in shown.results for point in result.points]
         rows = [row for result, point in chosen for row in _rule_rows(shown, result, point)]
         caption = " ".join(_about_rules(evaluation, chosen)) + shown.note
-        worded = sum(any(cells[name] for _, cells in rows) for name in ("To", "Rates"))
+        worded = sum(any(cells[name] for _, cells in rows) for name in ("Use", "Rates"))
         yield tabulate("Positive if", rows, caption, "l" * (1 + worded) + "r")
         zones = (row for result in shown.results for row in _zone_rows(result))
         caption = f"The cases{say.by_weight(evaluation)} on each side of the two cut-offs."
@@ -50,20 +50,20 @@ def _rule_rows(shown: Listing, result: Result, point: OperatingPoint) -> Iterato
     """A rule's rates on the cases that chose it, and then on others."""
     rule, aim = point.cut_off.rule(LONGEST_NAME), None
     if result.between:
-        aim = "Rule out" if point is result.points[0] else "Rule in"
+        aim = "Negative rules out" if point is result.points[0] else "Positive rules in"
     rates = rate_cells(shown.smallest, point)
     if point.tuning:
-        yield rule, {"To": aim, "Rates": "Tuning", **rate_cells(shown.smallest, point.tuning)}
-        yield rule, {"To": aim, "Rates": "Test", **rates}
+        yield rule, {"Use": aim, "Rates": "Tuning", **rate_cells(shown.smallest, point.tuning)}
+        yield rule, {"Use": aim, "Rates": "Test", **rates}
     elif fresh := point.out_of_sample:
-        yield rule, {"To": aim, "Rates": "Apparent", **rates}
+        yield rule, {"Use": aim, "Rates": "Apparent", **rates}
         held_out = {
             TITLES[r]: rate_cell(shown.smallest, Estimate(getattr(fresh, r))) for r in RATE_NAMES
         }
-        yield rule, {"To": aim, "Rates": "Out of sample", **held_out}
+        yield rule, {"Use": aim, "Rates": "Out of sample", **held_out}
     else:
         chosen_too = any(p.tuning or p.out_of_sample for one in shown.results for p in one.points)
-        yield rule, {"To": aim, "Rates": "Test" if chosen_too else None, **rates}
+        yield rule, {"Use": aim, "Rates": "Test" if chosen_too else None, **rates}
 
 
 def _about_rules(evaluation: Evaluation, chosen: Sequence[Chosen]) -> Iterator[str]:
@@ -91,7 +91,10 @@ def _zone_rows(result: Result) -> Iterator[Row]:
         out, into = result.points
         yield "Ruled out", cells(out.cut_off.cleared(LONGEST_NAME), out.fn, out.tn)
         middle = "Both out and in" if between.overlap else "Between"
-        yield middle, cells("", between.positives, between.negatives)
+        ends = sorted((p.cut_off.value, p.cut_off.digits) for p in result.points)
+        span = f" between {ends[0][1]} and {ends[1][1]}" if ends[0][1] and ends[1][1] else ""
+        name = shorten(out.cut_off.score, LONGEST_NAME)
+        yield middle, cells(name + span, between.positives, between.negatives)
         yield "Ruled in", cells(into.cut_off.rule(LONGEST_NAME), into.tp, into.fp)
 
 

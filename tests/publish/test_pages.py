@@ -166,3 +166,15 @@ def test_the_index_lists_the_best_model_first_with_its_interval(tmp_path, contes
         ["strong", "0.900", "0.850 to 0.950"],
         ["weak", "0.600", "0.500 to 0.700"],
     ][:: -1 if contest else 1]
+
+
+def test_a_wide_table_wraps_its_words_before_it_shrinks_its_type():
+    header = ["Model", *(f"Specificity at 9{k}% sensitivity" for k in range(7))]
+    name, sizes = "Gradient boosted trees with all laboratory features", []
+
+    def visit(text, cm, tm, font, size):
+        if "0.918" in text:
+            sizes.append(size * abs(cm[0] * tm[0]))
+
+    paper(showing(Table(header, [[name, *["0.918"] * 7]]))).extract_text(visitor_text=visit)
+    assert min(sizes) > 7

@@ -37,8 +37,21 @@ def test_an_untuned_baselines_rates_are_not_shown_as_test_rates(tmp_path):
 def test_each_of_two_cut_offs_says_what_it_is_for():
     options = {"min_sensitivity": 0.9, "min_specificity": 0.9, "threshold": {"model_1": 0}}
     rows = next(threshold_tables(rocteach.evaluate(simulated(2), **options))).rows
-    assert [row[1] for row in rows] == ["Rule out"] * 2 + ["Rule in"] * 2 + ["–"]
+    assert [row[1] for row in rows] == [
+        *["Negative rules out"] * 2,
+        *["Positive rules in"] * 2,
+        "–",
+    ]
     assert rows[-1][2] == "Test"
+
+
+@pytest.mark.parametrize("lower", [[], ["model_0"]])
+def test_the_zone_between_names_its_model_and_its_ends(lower):
+    table = simulated(1).with_columns(-pl.col(name) for name in lower)
+    found = rocteach.evaluate(table, min_sensitivity=0.95, min_specificity=0.95, lower=lower)
+    out, between, into = (row[1] for row in list(threshold_tables(found))[1].rows)
+    low, high = (text.split()[-1] for text in ((into, out) if lower else (out, into)))
+    assert between == f"model_0 between {low} and {high}"
 
 
 def test_a_rule_that_calls_nothing_keeps_its_models_name():
