@@ -83,12 +83,11 @@ _GROUP = (
     f"|{_MODEL}"
 )
 _names_a_group = _part(_GROUP)
-is_place = _whole(
-    f"(.* )?({_SITE}|zip|(zip|post|postal) ?code|clinic|ward|school|store|branch|county|state"
-    f"|country|district)( (code|id|{_NUMBER}))?"
-)
+_PLACE = "zip|(zip|post|postal) ?code|clinic|ward|school|store|branch|county|state|country|district"
+is_place = _whole(f"(.* )?({_SITE}|{_PLACE})( code| name)?")  # a hospital number is a patient's
 _ends_as_a_group = _whole(
-    rf"(.* )?({_GROUP}|\w*code|no|nr|segment|cluster|reader|rater|device|machine)( number)?"
+    rf"(.* )?({_GROUP}|{_PLACE}|\w*code|no|nr|segment|cluster|reader|rater|device|machine)"
+    "( number)?"
 )
 is_fold = _whole(f"((cv|k|outer|test) )?(folds?|kfold|resample)( (id|idx|index|{_NUMBER}))?")
 is_fold_value = _whole(r"(fold|resample) \d+")
@@ -136,7 +135,7 @@ def is_subject(name: str) -> bool:
 
 def is_code(name: str) -> bool:
     """Whether whole numbers under this name stand for groups, and measure nothing."""
-    return is_identifier(name) or is_place(name) or _ends_as_a_group(name)
+    return is_identifier(name) or _ends_as_a_group(name)
 
 
 def is_curve(names: Iterable[str]) -> bool:

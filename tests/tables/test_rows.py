@@ -205,6 +205,12 @@ def test_long_runs_under_one_code_stop_unless_it_names_a_place(load, refusal):
     names = [f"clip_{k}.mp4" if k else "unknown" for k in clip]
     assert "--cluster video" in refusal(table | {"video": names})
     assert load(table | {"store code": [f"S{k}" for k in clip]}).cluster is None
+    assert load(table | {"week": clip + 1}).cluster is None
+
+
+def test_ages_beside_evenly_spread_ratings_are_no_counts(load):
+    twice = {name: [*cells, *cells] for name, cells in COUNTED.items()}
+    assert load(twice | {"age": [*range(40, 72, 4), *range(71, 39, -4)]}).counts is None
 
 
 def test_round_counts_of_a_few_grades_are_no_copies(load):
@@ -223,6 +229,8 @@ def test_an_identifier_under_any_name_shows_in_the_scores(spell, shuffled, load,
     table = {"Study No": list(map(spell, patient + 1001)), "label": label, "score": score}
     assert "--cluster 'Study No'" in refusal(table)
     assert load(table, cluster="Study No").cluster.codes.max() == 79
+    table["Hospital No"] = table.pop("Study No")
+    assert "--cluster 'Hospital No'" in refusal(table)
 
 
 @pytest.mark.parametrize("layout", ["%Y-%m-%d", "%d-%b-%Y", "%d/%m/%Y", None])

@@ -80,8 +80,9 @@ def _acts_as_identifier(roles: Roles, column: Column, labels: np.ndarray) -> boo
     coded = frame["key"].cast(pl.String).str.contains(r"\d").sum() >= 0.9 * len(frame)
     together = frame["key"].rle().len() == len(sizes)
     scores = [c for c in roles.scores if c is not column and c.is_numeric]
-    small = together or sizes.mean() <= (MANY if np.ptp(sizes) == 0 else 5)
-    if not (coded and scores and small) or conventions.is_place(column.name):
+    small = sizes.mean() <= (MANY if together or np.ptp(sizes) == 0 else 5)
+    files = together and not key.is_numeric  # long runs of a plain number are weeks or batches
+    if not (coded and scores and (small or files)) or conventions.is_place(column.name):
         return False
     score = roles.rows[max(scores, key=lambda c: c.is_fractional)].numbers.values.filter(kept)
     order = (key.numbers.values if key.is_numeric else key.cells).filter(kept)

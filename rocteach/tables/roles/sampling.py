@@ -99,7 +99,9 @@ def _holds_counts(roles: Roles, column: Column) -> bool:
     frame = frame.filter(sampled(scores[0]))
     kinds = frame.group_by(pl.all()).len()
     in_both = kinds.drop("label", "len").is_duplicated().sum() >= 0.8 * len(kinds)
-    return kinds["len"].n_unique() == 1 and (in_both or (named and len(kinds) == len(frame)))
+    if len(kinds) == len(frame):
+        return named or in_both
+    return named and in_both and kinds["len"].n_unique() == 1
 
 
 def _may_be_tallied(score: Column) -> bool:
