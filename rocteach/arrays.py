@@ -57,7 +57,7 @@ def _missing(values: ArrayLike, array: np.ndarray) -> np.ndarray:
         missing: np.ndarray = array != array
     except TypeError:  # pandas' NA refuses to be true or false
         return np.array([str(value) in ("<NA>", "nan", "None") for value in array])
-    return missing | np.equal(array, None) if array.dtype == object else missing  # type: ignore[call-overload]
+    return missing | np.equal(array, None) if array.dtype == object else missing
 
 
 def _refuse(bad: np.ndarray, array: np.ndarray, name: str, fault: str, remedy: str) -> None:

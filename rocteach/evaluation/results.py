@@ -257,7 +257,7 @@ class Contest:
         return sorted(led_by(leader, self.pairs), key=lambda pair: others.index(pair.b))
 
 
-Verdict = Literal["better", "no-worse", "worse", "undecided"]
+type Verdict = Literal["better", "no-worse", "worse", "undecided"]
 
 
 @dataclass(frozen=True, kw_only=True)

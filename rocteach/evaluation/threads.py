@@ -2,18 +2,17 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from os import cpu_count
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Outcome = TypeVar("Outcome")
+from itertools import batched
+from os import process_cpu_count
 
 
-def each(work: Callable[[Item], Outcome], items: Sequence[Item], rows: int) -> Iterator[Outcome]:
+def each[Item, Outcome](
+    work: Callable[[Item], Outcome], items: Sequence[Item], rows: int
+) -> Iterator[Outcome]:
     """`map`, in threads once there are enough rows to repay starting them."""
     if rows < 100_000 or len(items) < 2:
         yield from map(work, items)
         return
-    with ThreadPoolExecutor(min(cpu_count() or 1, 4)) as threads:
-        for start in range(0, len(items), 8):  # a few at a time, or their outcomes would pile up
-            yield from threads.map(work, items[start : start + 8])
+    with ThreadPoolExecutor(min(process_cpu_count() or 1, 4)) as threads:
+        for few in batched(items, 8, strict=False):  # or their outcomes would pile up
+            yield from threads.map(work, few)

@@ -6,18 +6,17 @@ import traceback
 from collections.abc import Generator, Mapping
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, as_completed
 from contextlib import nullcontext
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from rocteach.errors import InputError, RunError
 from rocteach.publish import own_process
 from rocteach.publish.kernel import Kernel
 from rocteach.publish.progress import progress
 
-Result = TypeVar("Result", covariant=True)
 Failure = InputError | RunError
 
 
-class Job(Protocol[Result]):
+class Job[Result](Protocol):
     """Work that needs a kernel. `large` jobs take turns, so that memory holds one at a time."""
 
     @property
@@ -26,17 +25,17 @@ class Job(Protocol[Result]):
     def __call__(self, kernel: Kernel) -> Result: ...
 
 
-def run_jobs(
+def run_jobs[Result](
     jobs: Mapping[str, Job[Result]],
     unit: str,
     workers: int | None = None,
     executor: Executor | None = None,
-) -> Generator[tuple[str, Result | Failure], None, None]:
+) -> Generator[tuple[str, Result | Failure]]:
     """Each job's name with its result or its error, as it finishes. A bar counts them as `unit`s.
 
     To leave the loop over this early, close the generator: that stops every kernel.
     """
-    pool = _KernelPool(len(jobs), workers or _cores())
+    pool = _KernelPool(len(jobs), workers or os.process_cpu_count() or 1)
     names: dict[Future[Result], str] = {}
     try:
         for name, job in jobs.items():
@@ -55,7 +54,7 @@ def run_jobs(
         pool.stop()
 
 
-def run_alone(job: Job[Result]) -> Result:
+def run_alone[Result](job: Job[Result]) -> Result:
     """Run one job on a kernel of its own, and return its result or raise its error."""
     [(_, outcome)] = run_jobs({"the notebook": job}, "notebook")
     if isinstance(outcome, Failure):
@@ -73,10 +72,10 @@ class _KernelPool:
         self._large_turn = threading.Lock()
         self._stopping = False
 
-    def submit(self, job: Job[Result]) -> Future[Result]:
+    def submit[Result](self, job: Job[Result]) -> Future[Result]:
         return self._threads.submit(self._run, job)
 
-    def _run(self, job: Job[Result]) -> Result:
+    def _run[Result](self, job: Job[Result]) -> Result:
         with self._large_turn if job.large else nullcontext():
             self._waiting -= 1
             kernel = self._idle.pop(threading.get_ident(), None) or Kernel()
@@ -106,8 +105,3 @@ def _as_failure(name: str, error: BaseException) -> Failure:
     failure = RunError(f"{name}: {kind}: {error}", public=f"The run failed with {kind}.")
     failure.add_note("".join(traceback.format_exception(error)))
     return failure
-
-
-def _cores() -> int:
-    usable = getattr(os, "sched_getaffinity", None)
-    return len(usable(0)) if usable else os.cpu_count() or 1

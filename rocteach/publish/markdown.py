@@ -13,7 +13,7 @@ from markupsafe import Markup
 from rocteach.publish.typst_text import literal, typst_image, typst_math, verbatim
 from rocteach.views.mathml import mathml
 
-Token = dict[str, Any]
+type Token = dict[str, Any]
 
 # As in Jupyter, a displayed formula may share its lines with text.
 MATHS = (

@@ -14,7 +14,7 @@ from urllib.parse import unquote
 from rocteach.views.blocks import MIME, Table
 from rocteach.views.markup import data_uri
 
-Data = dict[str, Any]
+type Data = dict[str, Any]
 ABOUT = "about"  # the tag of the cell that holds the Markdown from --about
 _IMAGES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif")
 

@@ -12,12 +12,11 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from rocteach.errors import RunError
 from rocteach.publish import startup
 
-Result = TypeVar("Result")
 _claimed = threading.Event()
 
 
@@ -28,7 +27,7 @@ def claim() -> None:
     startup.collect_garbage_rarely()
 
 
-def call(function: Callable[..., Result], *arguments: Any) -> Result:
+def call[Result](function: Callable[..., Result], *arguments: Any) -> Result:
     """Return or raise what `function(*arguments)` does. All of these must be picklable."""
     if _claimed.is_set():
         return function(*arguments)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, FileSystemLoader, TemplateError, TemplateNotFound
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from nbconvert import TemplateExporter
     from nbformat import NotebookNode
 
-Content: TypeAlias = "NotebookNode | list[Data]"  # an executed notebook, or just its blocks
+type Content = NotebookNode | list[Data]  # an executed notebook, or just its blocks
 
 _FILTERS = {
     "blocks": blocks,

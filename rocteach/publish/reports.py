@@ -29,8 +29,8 @@ from rocteach.wording import printable
 
 _ENDING = ".report.ipynb"
 
-Outcome = Report | Failure
-PathLike = str | os.PathLike[str]
+type Outcome = Report | Failure
+type PathLike = str | os.PathLike[str]
 
 
 def report(

@@ -19,7 +19,7 @@ from rocteach.stats.sums import stretches
 FEW_OUT_OF_ORDER = 5
 
 # From a curve's tp and fp: the influence of one positive, and of one negative, on each step.
-OfCases = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
+type OfCases = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
 
 
 @dataclass(frozen=True)

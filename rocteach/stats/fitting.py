@@ -12,7 +12,7 @@ from rocteach.stats.sums import dot
 from rocteach.stats.thinning import thinned_cells
 
 # A model's log-likelihood, its gradient and its information, at some parameters.
-Likelihood = Callable[[np.ndarray], tuple[float, np.ndarray, np.ndarray]]
+type Likelihood = Callable[[np.ndarray], tuple[float, np.ndarray, np.ndarray]]
 
 _TOLERATED = 1.05  # a standard error that is this many times too small still covers 93.8%
 

@@ -12,7 +12,9 @@ import numpy as np
 from rocteach.stats.areas import FEW_OUT_OF_ORDER, Area
 from rocteach.stats.intervals import Estimate, critical_t, critical_z, two_sided_p
 
-_Test = Callable[[np.ndarray], np.ndarray]  # from some groups' positions: each one's z among them
+type _Test = Callable[
+    [np.ndarray], np.ndarray
+]  # from some groups' positions: each one's z among them
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from rocteach.errors import InputError
 from rocteach.stats.sums import ratio
 from rocteach.wording import decimal, places_to_show
 
-Write = Callable[[float, int], str]  # a number as text, to so many decimal places
+type Write = Callable[[float, int], str]  # a number as text, to so many decimal places
 
 
 @dataclass(frozen=True)

@@ -95,6 +95,6 @@ def _logistic(
     if (top := climb(likelihood, np.array(start))) is None:
         return None
     coefficients, covariance = top
-    residuals = _OUTCOME - np.exp(sum(fitted(coefficients)))[:, None]
+    residuals = _OUTCOME - np.exp(np.add(*fitted(coefficients)))[:, None]
     of_case = residuals * np.einsum("i,ik->k", covariance[-1], terms)[:, None]
     return coefficients.item(-1), covariance.item(-1), of_case

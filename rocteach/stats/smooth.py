@@ -134,5 +134,4 @@ def _model(parameters: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 def _density(x: np.ndarray | float) -> np.ndarray:
-    density: np.ndarray = np.exp(-np.square(x) / 2) / math.sqrt(2 * math.pi)
-    return density
+    return np.asarray(np.exp(-np.square(x) / 2) / math.sqrt(2 * math.pi))

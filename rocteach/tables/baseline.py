@@ -91,7 +91,7 @@ def _check_splits(new: Reading, old: Reading, link: np.ndarray) -> None:
             differ = _tested(ours, split) != _tested(theirs, old.roles.split or split)[link]
             if len(rows := np.flatnonzero(differ & (link >= 0))):
                 raise ours.error_at(
-                    rows[0],
+                    rows.item(0),
                     f"but {quote(old.cases.name)} puts that case in another part. The files "
                     f"disagree on {plural(len(rows), 'test case')}. Give both the same split.",
                 )
@@ -155,7 +155,7 @@ def _check_agreement(new: Reading, part: str, theirs: Cases, places: np.ndarray)
         if len(rows := np.flatnonzero(differs & (places >= 0))):
             column = new.rows[part].with_absent()[new.roles[role][0]]
             raise column.error_at(
-                rows[0],
+                rows.item(0),
                 f"but {quote(theirs.name)} gives that case another {role}. The files disagree "
                 f"on {plural(len(rows), 'case')}. A paired comparison needs the same cases: "
                 "correct them, or if rows were matched wrongly, name their identifier with --id.",

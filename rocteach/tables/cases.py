@@ -10,8 +10,8 @@ import numpy as np
 from rocteach.stats.sample import Sample
 
 # Multiclass: a case has one of several classes. Multilabel: it has any number of them.
-Kind = Literal["binary", "multiclass", "multilabel"]
-Selection = np.ndarray | slice  # some rows: a mask, their positions, or `slice(None)` for all
+type Kind = Literal["binary", "multiclass", "multilabel"]
+type Selection = np.ndarray | slice  # some rows: a mask, their positions, or `slice(None)` for all
 MISSING_LEVEL = "(missing)"  # the group of the rows that have none
 
 

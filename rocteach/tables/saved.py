@@ -25,7 +25,7 @@ _TYPES = {kind.__name__: kind for kind in (Cases, Factor, Model, Split)}
 _COLUMNS = ("label", "score", "lower", "by", "time", "fold", "cluster", "count", "weight")
 _ROLES = (*_COLUMNS, "positive", "every", "baseline")
 _ROWS = ("truth", "id", "sheet", "where", "split", "test_on", "negative", "missing", "model")
-Places = dict[int, dict[str, Any]]  # under each array's id, how to get it back
+type Places = dict[int, dict[str, Any]]  # under each array's id, how to get it back
 
 
 def parquet(cases: Cases, options: Options) -> bytes:

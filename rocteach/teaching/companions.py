@@ -15,7 +15,7 @@ from urllib.parse import unquote
 
 from rocteach.publish.writing import digest
 
-Companions = Mapping[str, bytes]  # by their paths from the notebook's folder
+type Companions = Mapping[str, bytes]  # by their paths from the notebook's folder
 
 _QUOTED = re.compile(r"""(?=["'(]([^"'()\n]{1,200})["')])""")
 _LINKED = re.compile(r"""(?:(?<!!)\[[^\]]*\]\(|href=["'])([^"'()\n]+)""")

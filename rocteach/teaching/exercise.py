@@ -84,7 +84,7 @@ class Exercise:
 
 
 # A maker's name seeds its numbers, so renaming one changes work that has been handed out.
-Maker = Callable[[Generator], Exercise]
+type Maker = Callable[[Generator], Exercise]
 
 
 def prose(text: str) -> str:

@@ -8,7 +8,7 @@ from rocteach.publish import outline, pages
 from rocteach.views.blocks import Block
 from rocteach.wording import printable
 
-Links = tuple[tuple[str, str], ...]
+type Links = tuple[tuple[str, str], ...]
 
 
 def page_file(

@@ -4,7 +4,7 @@ import csv
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -15,8 +15,6 @@ from rocteach.errors import InputError
 from rocteach.resources import EXAMPLES, dataset, user_path
 from rocteach.teaching.exercise import between, commas
 from rocteach.wording import listing, quote
-
-Score = TypeVar("Score", bound=float)
 
 MEASUREMENTS = ("sepal_length", "sepal_width", "petal_length", "petal_width")
 DATASETS = ("simulated", "ratings", "breast_cancer", "iris")
@@ -165,7 +163,9 @@ def random_scores(rng: Generator, size: int, low: int, high: int) -> list[int]:
     return sorted((between(rng, low, high) for _ in range(size)), reverse=True)
 
 
-def labelled(high: Sequence[Score], low: Sequence[Score]) -> tuple[list[int], list[Score]]:
+def labelled[Score: float](
+    high: Sequence[Score], low: Sequence[Score]
+) -> tuple[list[int], list[Score]]:
     """Labels and scores, from the positives' scores and the negatives'."""
     return [1] * len(high) + [0] * len(low), [*high, *low]
 

@@ -67,7 +67,7 @@ class Section(Block):
         return "\n\n".join(filter(None, map(str, self.parts)))
 
 
-Part = Block | Iterable["Part"] | None
+type Part = Block | Iterable[Part] | None
 
 
 @dataclass(frozen=True)
@@ -133,7 +133,7 @@ class Estimated:
         return f"{self.value}{self.mark} {self.interval}".rstrip()
 
 
-Cell = str | Math | Estimated
+type Cell = str | Math | Estimated
 
 
 @dataclass(frozen=True)

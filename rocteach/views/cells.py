@@ -20,8 +20,8 @@ TITLES = {
     "precision": "Precision (PPV)",
 }
 
-Cells = Mapping[str, Cell | None]  # by heading; None where one does not apply
-Row = tuple[str, Cells]
+type Cells = Mapping[str, Cell | None]  # by heading; None where one does not apply
+type Row = tuple[str, Cells]
 
 
 def tabulate(heading: str, rows: Iterable[Row], caption: str = "", align: str = "lr") -> Table:

@@ -85,7 +85,7 @@ def _span(curve: Curve) -> tuple[float, float, bool, bool]:
     lowish, middle, highish = np.quantile(finite, [0.05, 0.5, 0.95]).tolist()
     log = lowish > 0 and highish - middle > 4 * (middle - lowish) and highish > 10 * lowish
     if log:
-        finite, lowish, highish = np.log10(finite[finite > 0]), *np.log10([lowish, highish])
+        finite, lowish, highish = np.log10(finite[finite > 0]), np.log10(lowish), np.log10(highish)
     reach = highish - lowish
     low, high = max(finite.item(0), lowish - reach), min(finite.item(-1), highish + reach)
     clipped = len(finite) < len(scores) or low > finite[0] or high < finite[-1]

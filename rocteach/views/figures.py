@@ -62,13 +62,13 @@ STYLE: Any = {
     "svg.fonttype": "none",
 }
 
-Draw = Callable[[Axes], object]
+type Draw = Callable[[Axes], object]
 _FONTS = "'DejaVu Sans', Verdana, sans-serif"
 _NEEDLESS = re.compile(r"""; font-family: 'DejaVu Sans'(?=[;"])| transform="rotate\(-0 .*?\)\"""")
 _DRAWN_AT = re.compile(r' [dxy]="[^"]*"')
 HALF = 3.2  # inches: two such panels fit on a line, and one fits a phone at its full size
 LETTER = 0.075  # inches: the room to allow for each of a label's letters
-Entry = tuple[Artist, str]  # what was drawn, and its name in a legend
+type Entry = tuple[Artist, str]  # what was drawn, and its name in a legend
 
 
 def line_style(index: int) -> dict[str, Any]:

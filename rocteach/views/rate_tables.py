@@ -24,7 +24,7 @@ from rocteach.views.equations import LETTERS, RATES, rate_text, rate_title
 from rocteach.views.listings import Listing
 from rocteach.wording import amount, given_percent, shorten
 
-Chosen = tuple[Result, OperatingPoint]  # a model or a label, and one of its thresholds
+type Chosen = tuple[Result, OperatingPoint]  # a model or a label, and one of its thresholds
 _COUNTS = {
     "tp": "Hits (a)",
     "fn": "Misses (b)",

@@ -49,7 +49,7 @@ def test_row_order_with_huge_integers(run, table):
 def test_the_number_of_threads(run, table, monkeypatch):
     data, results = table(101_000), []
     for cores in (1, 4):
-        monkeypatch.setattr(threads, "cpu_count", lambda cores=cores: cores)
+        monkeypatch.setattr(threads, "process_cpu_count", lambda cores=cores: cores)
         results.append(run(data, weight="w").to_json())
     assert results[0] == results[1]
 

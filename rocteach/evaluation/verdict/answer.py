@@ -13,7 +13,7 @@ from rocteach.evaluation.verdict.slices import all_alike
 from rocteach.stats.paired import Pair
 from rocteach.wording import amount, given_percent, listing, percent, plural, quote
 
-Topic = Literal["curves", "comparison", "calls", "slices"]
+type Topic = Literal["curves", "comparison", "calls", "slices"]
 
 
 def answer(evaluation: Evaluation) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from rocteach.evaluation.verdict import phrases as say
 from rocteach.stats.intervals import Estimate, critical_z
 from rocteach.wording import decimal, listing, percent, quote
 
-Scores = list[tuple[str, Result]]  # each model or label, with its name
+type Scores = list[tuple[str, Result]]  # each model or label, with its name
 
 _MOST_DESCRIBED = 3
 _MATERIAL = math.log(1.25)  # a slope or odds that are out by a smaller factor are no finding

@@ -24,7 +24,7 @@ from rocteach.tables.read import arrays, memory, records, text, typed, workbook
 from rocteach.tables.table import Table
 from rocteach.wording import printable, shorten, suggest
 
-Source = Path | bytes  # a file or a folder, or all that a pipe held
+type Source = Path | bytes  # a file or a folder, or all that a pipe held
 
 
 class Format(NamedTuple):

@@ -14,7 +14,7 @@ from rocteach.tables.read.remarks import blank_rows, remarks
 from rocteach.tables.table import RowNote, Table
 from rocteach.wording import plural
 
-Grid = list[list[Any]]
+type Grid = list[list[Any]]
 
 
 def table_of_grid(grid: Grid, origin: Origin) -> Table:

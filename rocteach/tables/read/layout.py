@@ -11,7 +11,7 @@ from operator import eq
 from rocteach.tables import conventions
 from rocteach.tables.numbers import is_missing, is_number
 
-Row = list[str]
+type Row = list[str]
 
 SAMPLE_ROWS = 150  # enough to see past titles to the cases
 

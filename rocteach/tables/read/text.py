@@ -24,7 +24,7 @@ from rocteach.tables.read.grid import table_of
 from rocteach.tables.read.remarks import blank_rows
 from rocteach.tables.table import Table
 
-Types = dict[str, type[pl.DataType]]
+type Types = dict[str, type[pl.DataType]]
 
 _BLOCK = 2**23
 _WIDTH = "width"  # a column beside the cells, for blocks whose rows differ in length

@@ -15,8 +15,8 @@ from rocteach.tables.column import Column, names
 from rocteach.tables.origin import cell, choices, option
 from rocteach.wording import listing, quote
 
-Classes = Mapping[str, str]  # each class's name, under its key
-Stem = tuple[str, str]  # a name's text before the class, and after it
+type Classes = Mapping[str, str]  # each class's name, under its key
+type Stem = tuple[str, str]  # a name's text before the class, and after it
 
 _START = re.compile(r"(?<=[ _.:=/(\['\"-])|(?<=[a-z])(?=[A-Z])|(?<=[^\W\d_])(?=\d)")
 _END = re.compile(r"(?=[ _.:/()-])|(?<=[a-z])(?=[A-Z])")

@@ -41,7 +41,7 @@ class Indicators:
         return Column(self.name, classes.gather(place), columns[0].origin)
 
 
-Truth = Column | Indicators  # a column of classes, or for multilabel, a column for each label
+type Truth = Column | Indicators  # a column of classes, or for multilabel, a column for each label
 
 
 def indicator_sets(columns: list[Column], scores: list[Column]) -> list[Indicators]:

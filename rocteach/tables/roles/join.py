@@ -13,7 +13,7 @@ from rocteach.tables.roles import KeptRows, Roles
 from rocteach.tables.table import RowNote
 from rocteach.wording import plural, quote
 
-Key = tuple[tuple[Column, Column], ...]  # each of the scores' columns with the truth's
+type Key = tuple[tuple[Column, Column], ...]  # each of the scores' columns with the truth's
 
 
 def join(roles: Roles) -> None:

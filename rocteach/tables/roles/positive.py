@@ -15,7 +15,9 @@ from rocteach.tables.roles.missing import missing_option
 from rocteach.tables.roles.scores import Output
 from rocteach.wording import quote, suggest
 
-Named = dict[Column, tuple[str, bool]]  # the class in a score's name, and whether that is certain
+type Named = dict[
+    Column, tuple[str, bool]
+]  # the class in a score's name, and whether that is certain
 
 
 def binary_sides(roles: Roles, truth: Column, models: list[Output]) -> dict[str, int] | None:

@@ -21,7 +21,7 @@ from rocteach.views.figures import BLUE, GREEN, INK, MUTED, RED, legend, line_st
 from rocteach.views.roc_plots import draw_curve, mark_point, roc_axes
 from rocteach.wording import amount, decimal, listing
 
-Line = Curve | Binormal
+type Line = Curve | Binormal
 SMOOTH = np.linspace(0, 1, 150) ** 3  # false positive rates: curves bend most on the left
 
 

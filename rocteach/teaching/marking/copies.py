@@ -29,7 +29,7 @@ from rocteach.teaching.working_copy import PAPER_TAG, WorkingCopy, marked_copy
 from rocteach.views.blocks import Block, Title
 from rocteach.wording import as_cell, printable, shorten
 
-Exercises = Mapping[str, Exercise]  # by their labels, such as "3.1"
+type Exercises = Mapping[str, Exercise]  # by their labels, such as "3.1"
 
 
 def class_files(

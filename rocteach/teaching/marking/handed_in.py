@@ -47,7 +47,7 @@ class Notebook:
     copy: str
 
 
-Found = Iterator[Notebook | Problem]
+type Found = Iterator[Notebook | Problem]
 
 
 class _Refused(Exception):

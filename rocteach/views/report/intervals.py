@@ -15,7 +15,7 @@ from rocteach.views.cells import TITLES, estimate_of, flagged_measures
 from rocteach.views.figures import COLOURS, GUIDE, HALF, INK, LETTER, PAPER, key, line_style, panel
 from rocteach.wording import shorten
 
-Series = Mapping[str, Sequence[Result]]
+type Series = Mapping[str, Sequence[Result]]
 
 
 def forest(series: Series, measure: str = "auc", reference: float | None = None) -> str:
@@ -73,7 +73,7 @@ def trend(
         room = 0.05 * (top - bottom)
         ax.set(ylim=(max(bottom - room, -room), min(top + room, 1 + room)), ylabel=TITLES[measure])
         ticks = x[:: -(-len(x) // (3 if len(periods[0]) > 6 else 4))]
-        ax.set_xticks(ticks, [shorten(periods[i], 12) for i in ticks])
+        ax.set_xticks(ticks, [shorten(periods[i], 12) for i in ticks.tolist()])
         ax.tick_params(axis="x", length=2.5, pad=2)
         ax.locator_params(axis="y", nbins=4)
         ax.ticklabel_format(axis="y", useOffset=False)
