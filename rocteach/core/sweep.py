@@ -62,9 +62,11 @@ def pairs_won(truth: ndarray, scores: ndarray) -> float:
     """Az: the share of pairs that the positive wins, a tie counting half."""
     positives, counts = np.unique(scores.compress(truth), return_counts=True)
     negatives = np.sort(scores.compress(~truth))
-    # A score's place among the sorted negatives is how many of them it beats.
-    beats = negatives.searchsorted(positives)
-    # If an equal negative stands there, the run of equals is how many it ties.
+    # Merge them. A score's place, less the positives before it, is how many
+    # negatives it beats.
+    order = np.concatenate((positives, negatives)).argsort(kind="stable")
+    beats = np.flatnonzero(order < len(positives)) - np.arange(len(positives))
+    # If the next negative is equal, the run of equals is how many it ties.
     tied = positives == negatives.take(beats, mode="clip")
     ties = negatives.searchsorted(positives[tied], "right") - beats[tied]
     halves_won = 2 * int(counts @ beats) + int(counts[tied] @ ties)
