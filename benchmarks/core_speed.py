@@ -1,6 +1,8 @@
 """Time `auc`, `roc` and the paired test beside their peers, and check that the answers agree.
 
-Usage: python benchmarks/core_speed.py   (the paired test also needs Rscript with pROC)
+Usage: python benchmarks/core_speed.py
+
+Run it on Python 3.14, as rapidstats has no build for 3.15. The paired test needs Rscript with pROC.
 """
 
 import shutil

@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import pandas as pd
 import polars as pl
 from scipy.io import savemat
 from timing import ROCTEACH, call_seconds, command_seconds, peak_megabytes, simulated
@@ -44,7 +45,9 @@ def stacked(rows):
 
 
 def times(rng, rows):
-    return (np.datetime64("2025-01-01T00:00") + rng.integers(525_600, size=rows)).astype(str)
+    return (
+        np.datetime64("2025-01-01T00:00") + rng.integers(525_600, size=rows).astype("m8[m]")
+    ).astype(str)
 
 
 def many_classes(rows, classes):
@@ -75,7 +78,7 @@ WRITERS = {
     ".parquet": lambda table, path: pl.DataFrame(table).write_parquet(path),
     ".jsonl": lambda table, path: pl.DataFrame(table).write_ndjson(path),
     ".json": lambda table, path: pl.DataFrame(table).write_json(path),
-    ".xlsx": lambda table, path: pl.DataFrame(table).to_pandas().to_excel(path, index=False),
+    ".xlsx": lambda table, path: pd.DataFrame(table).to_excel(path, index=False),
     ".npz": lambda table, path: np.savez(path, **table),
     ".mat": lambda table, path: savemat(
         path, {"targets": table["label"], "outputs": table["model_a"]}

@@ -34,7 +34,7 @@ def main(folder):
         id=np.arange(ROWS),
         site=rng.choice(list("ABCDE"), ROWS),
         age=rng.integers(18, 90, ROWS),
-        date=np.datetime64("2025-01-01") + rng.integers(0, 365, ROWS),
+        date=np.datetime64("2025-01-01") + rng.integers(0, 365, ROWS).astype("m8[D]"),
     )
     both, new, old = (folder / f"{name}.csv" for name in ("both", "new", "old"))
     table.write_csv(both)

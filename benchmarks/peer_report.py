@@ -24,7 +24,7 @@ if __name__ == "__main__":
         (metrics.RocCurveDisplay, risk, {"plot_chance_level": True}),
         (metrics.PrecisionRecallDisplay, risk, {"plot_chance_level": True}),
         (metrics.ConfusionMatrixDisplay, calls, {}),
-        (calibration.CalibrationDisplay, risk, {"n_bins": 10}),
+        (calibration.CalibrationDisplay, risk, {"n_bins": 10, "strategy": "uniform"}),
     ]
     for (display, predictions, settings), ax in zip(plots, grid.flat, strict=True):
         display.from_predictions(truth, predictions, ax=ax, **settings)
