@@ -218,7 +218,10 @@ def test_a_report_works_in_firefox(examples):
 
     options = webdriver.FirefoxOptions()
     options.add_argument("--headless")
-    with webdriver.Firefox(options, webdriver.FirefoxService(programs[1])) as firefox:
+    service = webdriver.FirefoxService(programs[1])
+    # geckodriver refuses this request, and Selenium leaves the refusal unclosed.
+    service.send_remote_shutdown_command = lambda: None
+    with webdriver.Firefox(options, service) as firefox:
         firefox.get(examples["simulated_sites"].html.as_uri())
         find = firefox.find_elements
         [box] = WebDriverWait(firefox, 30).until(lambda _: find("css selector", ":enabled[size]"))
