@@ -134,6 +134,12 @@ def test_each_slider_moves_its_figure_and_every_figure_is_described(site, page, 
         assert alt not in caption
 
 
+def test_formulas_fit_their_boxes_from_top_to_bottom(site, page):
+    page.goto(f"{site}/05-area.html")
+    spare = "boxes => boxes.map(box => box.scrollHeight - box.clientHeight)"
+    assert set(page.locator(".formula").evaluate_all(spare)) == {0}
+
+
 def test_two_sliders_find_their_frame(site, page):
     page.goto(f"{site}/{FIRST}.html")
     page.get_by_role("slider", name="Tornadoes").fill("3")
