@@ -45,9 +45,8 @@ def stacked(rows):
 
 
 def times(rng, rows):
-    return (
-        np.datetime64("2025-01-01T00:00") + rng.integers(525_600, size=rows).astype("m8[m]")
-    ).astype(str)
+    minutes = rng.integers(525_600, size=rows).astype("m8[m]")
+    return (np.datetime64("2025-01-01T00:00") + minutes).astype(str)
 
 
 def many_classes(rows, classes):

@@ -69,7 +69,7 @@ def test_a_negative_threshold_is_a_number_not_an_option(capsys, threshold):
         (["report", HANLEY, "--truth", "/dev/stdin"], "--truth must be a file"),
         (["report", "x" * 300], "Check the path"),
         (["report", HANLEY, "--template", "x" * 300], "Check the path"),
-        (["course", "-o", "x" * 300], "name too long"),
+        (["course", "-o", "x" * 300], "(File name too long). Choose another with -o"),
         (["lesson", "~absent.ipynb"], "Check the path"),
         (["lesson", "-p", "seed=1"], "needs a lesson's name"),
     ],

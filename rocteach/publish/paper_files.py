@@ -8,11 +8,10 @@ import zipfile
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from rocteach.publish.outline import Data
 from rocteach.publish.typeset import figure_files
 from rocteach.publish.writing import SEAL, digest, sealed
 from rocteach.wording import as_cell, printable
-
-type Data = dict[str, Any]
 
 _LONGEST = 20  # characters on one line of a cell
 _TEX_ROWS = 20  # as many as fit a page of the article class

@@ -12,9 +12,8 @@ import numpy as np
 from rocteach.stats.areas import FEW_OUT_OF_ORDER, Area
 from rocteach.stats.intervals import Estimate, critical_t, critical_z, two_sided_p
 
-type _Test = Callable[
-    [np.ndarray], np.ndarray
-]  # from some groups' positions: each one's z among them
+# From some groups' positions: each one's z among them.
+type _Test = Callable[[np.ndarray], np.ndarray]
 
 
 @dataclass(frozen=True)

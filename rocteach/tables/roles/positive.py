@@ -15,9 +15,8 @@ from rocteach.tables.roles.missing import missing_option
 from rocteach.tables.roles.scores import Output
 from rocteach.wording import quote, suggest
 
-type Named = dict[
-    Column, tuple[str, bool]
-]  # the class in a score's name, and whether that is certain
+# The class in a score's name, and whether that is certain.
+type Named = dict[Column, tuple[str, bool]]
 
 
 def binary_sides(roles: Roles, truth: Column, models: list[Output]) -> dict[str, int] | None:

@@ -13,9 +13,8 @@ from rocteach.tables.roles.class_columns import ClassColumns, Classes, class_col
 from rocteach.tables.roles.indicators import Truth
 from rocteach.tables.roles.predicted import is_prediction
 
-type Output = (
-    Column | ClassColumns
-)  # what one model gives: a lone score, or a column for each class
+# What one model gives: a lone score, or a column for each class.
+type Output = Column | ClassColumns
 
 _CROWD = 5  # more probabilities than this, beside a bare "score", are a model's inputs
 
